@@ -1,0 +1,44 @@
+//! The vocabulary that gamedyn's crates share.
+//!
+//! A game is a product X of convex sets with an evaluation Φ(x), each player's own payoff
+//! gradient. An equilibrium solves ⟨Φ(x), z − x⟩ ≤ 0 for all z in X. Players add up Φ into scores
+//! y and play x = ∇F\*(y) for a regulariser F.
+//!
+//! | Idea | Trait |
+//! |---|---|
+//! | A set of strategies | [`Domain`] |
+//! | F and its choice map ∇F\* | [`Regularizer`] |
+//! | Φ, and the sets it acts on | [`Game`], [`ConvexGame`], [`Potential`] |
+//! | A differential equation, and the profile its state stands for | [`VectorField`], [`Flow`] |
+//!
+//! The traits' methods are kernels: they read and write flat slices whose lengths the caller has
+//! checked. A [`Layout`] says which entries are whose, and a [`Profile`] is the typed value.
+//!
+//! ```
+//! use gamedyn_core::Profile;
+//!
+//! let profile: Profile = "0.5,0.5/1,0,0".parse()?;
+//! assert_eq!(profile[1], [1.0, 0.0, 0.0]);
+//! assert_eq!(profile.layout().range(1), 2..5);
+//! # Ok::<(), gamedyn_core::ParseProfileError>(())
+//! ```
+
+mod domain;
+mod flow;
+mod game;
+mod gap;
+mod layout;
+mod profile;
+mod regularizer;
+mod status;
+mod trajectory;
+
+pub use domain::Domain;
+pub use flow::{Flow, VectorField};
+pub use game::{ConvexGame, Game, Potential};
+pub use gap::{player_gaps, relative_gap};
+pub use layout::Layout;
+pub use profile::{ParseProfileError, Profile};
+pub use regularizer::Regularizer;
+pub use status::Status;
+pub use trajectory::Trajectory;
