@@ -1,0 +1,14 @@
+//! Road networks as TNTP files: `X_net.tntp`, `X_trips.tntp` and `X_node.tntp`.
+
+mod columns;
+mod fields;
+mod game;
+mod metadata;
+mod network;
+mod nodes;
+mod trips;
+mod write;
+
+pub use game::{RoadOptions, Roads, companion, read_game};
+pub use nodes::read_positions;
+pub use write::{write_network, write_trips};
