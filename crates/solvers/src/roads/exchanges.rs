@@ -1,0 +1,78 @@
+//! One round of the default method.
+
+use super::assignment::Assignment;
+use super::balance::{Exchange, Goal, balance};
+use super::bundle::Totals;
+use super::chains::Chains;
+use super::market::Market;
+use super::tangents::Tangents;
+
+/// What the method keeps between rounds.
+pub(super) struct Exchanges {
+    markets: Vec<Market>,
+    chains: Chains,
+    /// The gap to reach.
+    target: f64,
+    last_gap: f64,
+    /// A factor on the tolerance, which shrinks while rounds fail to lower the gap.
+    care: f64,
+}
+
+impl Exchanges {
+    pub(super) fn new(assignment: &Assignment, target: f64) -> Self {
+        let markets = assignment.classes.iter().map(|_| Market::default()).collect();
+        Self {
+            markets,
+            chains: Chains::new(assignment.game),
+            target,
+            last_gap: f64::INFINITY,
+            care: 1.0,
+        }
+    }
+
+    /// How much cheaper a route must be to be worth adding. What this hides is well below the gap.
+    pub(super) fn margin(&self) -> f64 {
+        (0.3 * self.last_gap).clamp(1e-15, 0.03)
+    }
+
+    /// Moves flow among the known routes, whose link `loads` and `totals` were just surveyed.
+    pub(super) fn step(
+        &mut self,
+        assignment: &mut Assignment,
+        loads: &[f64],
+        totals: Totals,
+        stop: &dyn Fn() -> bool,
+    ) {
+        let goal = self.goal(totals);
+        let traffic = assignment.game.traffic();
+        for ((market, class), traffic) in
+            self.markets.iter_mut().zip(&mut assignment.classes).zip(traffic)
+        {
+            *market = Market::open(market, class, traffic, &self.chains);
+        }
+        let exchanges = self
+            .markets
+            .iter()
+            .zip(traffic)
+            .flat_map(|(market, traffic)| market.exchanges(traffic));
+        let mut exchanges: Vec<Exchange> = exchanges.collect();
+        let mut tangents = Tangents::new(assignment.game.network().links(), &self.chains, loads);
+        balance(&mut exchanges, &mut tangents, goal, stop);
+        let mut fractions = exchanges.iter().map(Exchange::fraction);
+        for ((market, class), traffic) in
+            self.markets.iter().zip(&mut assignment.classes).zip(traffic)
+        {
+            market.trade(class, traffic, &Vec::from_iter(fractions.by_ref().take(market.len())));
+        }
+    }
+
+    /// Balancing known routes far beyond the gap is wasted while better routes are missing.
+    fn goal(&mut self, totals: Totals) -> Goal {
+        let gap = totals.gap();
+        let is_stuck = gap > 0.9 * std::mem::replace(&mut self.last_gap, gap);
+        self.care = (self.care * if is_stuck { 0.5 } else { 2.0 }).clamp(0.01, 1.0);
+        // A round aims at 3% of the gap, and the last one just below the target.
+        let share = self.care * (0.3 * self.target / gap).clamp(0.03, 0.1);
+        Goal { tolerance: share * totals.excess, accuracy: share * gap.min(1.0) }
+    }
+}

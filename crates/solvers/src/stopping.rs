@@ -1,0 +1,90 @@
+//! When a solver stops, and how it reports on the way.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use gamedyn_core::Status;
+
+/// What ends a solve, besides a true stall.
+#[derive(Clone, Debug)]
+pub struct Stopping {
+    /// The gap to reach: 1e-10 by default.
+    pub gap: f64,
+    /// The time after which to return what there is.
+    pub time_limit: Option<Duration>,
+    /// A flag that another thread or a signal handler sets, to the same effect.
+    pub interrupt: Option<Arc<AtomicBool>>,
+}
+
+impl Default for Stopping {
+    fn default() -> Self {
+        Self { gap: 1e-10, time_limit: None, interrupt: None }
+    }
+}
+
+/// How far a solve has come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Progress {
+    /// The iterations done.
+    pub iterations: usize,
+    /// The true gap after them.
+    pub gap: f64,
+    /// The time since the start.
+    pub seconds: f64,
+}
+
+/// Applies a [`Stopping`] rule to one run of a method that lowers an objective.
+pub(crate) struct Referee<'a> {
+    stopping: &'a Stopping,
+    start: Instant,
+    least_gap: f64,
+    least_objective: f64,
+    last_advance: usize,
+}
+
+impl<'a> Referee<'a> {
+    /// Iterations without an advance that make a stall, at the least.
+    const PATIENCE: usize = 20;
+
+    pub(crate) fn new(stopping: &'a Stopping) -> Self {
+        let (least_gap, least_objective) = (f64::INFINITY, f64::INFINITY);
+        Self { stopping, start: Instant::now(), least_gap, least_objective, last_advance: 0 }
+    }
+
+    pub(crate) fn seconds(&self) -> f64 {
+        self.start.elapsed().as_secs_f64()
+    }
+
+    pub(crate) fn is_out_of_time(&self) -> bool {
+        let Stopping { time_limit, interrupt, .. } = self.stopping;
+        time_limit.is_some_and(|limit| self.start.elapsed() >= limit)
+            || interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
+    }
+
+    /// Why to stop after this iteration, if at all. `objective` is only called if the gap is stuck.
+    pub(crate) fn verdict(
+        &mut self,
+        iteration: usize,
+        gap: f64,
+        objective: impl FnOnce() -> f64,
+    ) -> Option<Status> {
+        if gap <= self.stopping.gap {
+            return Some(Status::Converged);
+        }
+        if gap < 0.95 * self.least_gap {
+            (self.least_gap, self.last_advance) = (gap, iteration);
+        } else {
+            let objective = objective();
+            if objective + 1e-14 * objective.abs() < self.least_objective {
+                (self.least_objective, self.last_advance) = (objective, iteration);
+            }
+        }
+        if self.is_out_of_time() {
+            Some(Status::Limit)
+        } else {
+            let patience = Self::PATIENCE.max(self.last_advance / 2);
+            (iteration > self.last_advance + patience).then_some(Status::Stalled)
+        }
+    }
+}
