@@ -1,0 +1,74 @@
+//! The `gamedyn` command.
+
+mod error;
+mod list;
+mod progress;
+mod report;
+mod roads;
+mod simulate;
+mod solve;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::Error;
+use crate::report::Report;
+
+/// It takes a tenth off a large solve, and more on several threads, by touching fewer new pages.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Learning dynamics and certified equilibria in games.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Examples:
+  gamedyn solve city
+  gamedyn solve SiouxFalls_net.tntp --out results --paths
+  gamedyn simulate braess --start 4,1,1 --time 5
+
+Exit status: 0 done; 1 the gap was not reached; 2 bad input."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object instead of a summary
+    #[arg(long, global = true)]
+    json: bool,
+    /// Threads to use; results do not depend on it [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find an equilibrium, and certify it by its gap
+    Solve(solve::Solve),
+    /// Follow a learning dynamic in continuous time
+    Simulate(simulate::Simulate),
+    /// List the built-in games
+    List,
+}
+
+impl Cli {
+    fn run(&self) -> Result<Report, Error> {
+        let threads = self.threads.map_or(0, usize::from);
+        rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
+        match &self.command {
+            Command::Solve(solve) => solve.run(),
+            Command::Simulate(simulate) => simulate.run(),
+            Command::List => Ok(list::report()),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    cli.run().and_then(|report| report.print(cli.json)).unwrap_or_else(|error| {
+        // There is nowhere left to report a failure to write this.
+        let _ = writeln!(std::io::stderr(), "error: {error}{}", error.help());
+        ExitCode::from(2)
+    })
+}

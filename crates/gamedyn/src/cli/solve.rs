@@ -1,0 +1,176 @@
+//! `gamedyn solve`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use clap::{Args, ValueEnum};
+use gamedyn::Status;
+use gamedyn::formats::tables;
+use gamedyn::games::congestion::CongestionGame;
+use gamedyn::solvers::Stopping;
+use gamedyn::solvers::roads::{self, RoadSolution, RoadSolver};
+
+use crate::error::Error;
+use crate::progress;
+use crate::report::{Report, counted, rounded};
+use crate::roads::{RoadArgs, non_negative, write_links};
+
+#[derive(Args)]
+pub struct Solve {
+    /// The relative gap to reach
+    #[arg(long, default_value = "1e-10", value_parser = non_negative)]
+    gap: f64,
+    /// Stop after this long and report the result so far, as Ctrl-C does
+    #[arg(long, value_name = "SECONDS", value_parser = non_negative)]
+    max_seconds: Option<f64>,
+    /// How flow moves between routes
+    #[arg(long, value_enum, default_value_t)]
+    method: Method,
+    /// Write the full tables to this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    roads: RoadArgs,
+    /// Find the system optimum, and its marginal-cost tolls
+    #[arg(long, help_heading = "Roads")]
+    optimum: bool,
+    /// Also find the optimum, and report the price of anarchy
+    #[arg(long, conflicts_with = "optimum", help_heading = "Roads")]
+    price_of_anarchy: bool,
+    /// Also write pairs.csv and paths.csv
+    #[arg(long, requires = "out", help_heading = "Roads")]
+    paths: bool,
+    /// Start from the paths.csv in this folder; demand and network may have changed
+    #[arg(long, value_name = "DIR", help_heading = "Roads")]
+    warm_start: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Method {
+    /// Newton steps on exchanges between routes; the fastest
+    #[default]
+    Exchange,
+    /// Flow deviation, the classic baseline; give it a --gap of 1e-4 or so
+    FrankWolfe,
+}
+
+impl Solve {
+    pub fn run(&self) -> Result<Report, Error> {
+        let start = Instant::now();
+        let spinner = progress::spinner().with_message("reading");
+        let mut report = Report::default();
+        let game = self.roads.load(&mut report)?;
+        let mut solver = RoadSolver::new().method(match self.method {
+            Method::Exchange => roads::Method::Exchange,
+            Method::FrankWolfe => roads::Method::FrankWolfe,
+        });
+        if let Some(folder) = &self.warm_start {
+            let path = folder.join("paths.csv");
+            if !path.exists() {
+                return Err(Error::Usage(format!(
+                    "there is no {}; --paths writes it",
+                    path.display()
+                )));
+            }
+            solver = solver.start_on(tables::read_routes(path)?);
+        }
+        if let Some(folder) = &self.out {
+            // A long solve should not be lost to a folder that cannot be made.
+            std::fs::create_dir_all(folder)
+                .map_err(|error| Error::Usage(format!("{}: {error}", folder.display())))?;
+        }
+        let time_limit =
+            self.max_seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        let time_limit = time_limit.map(|limit| limit.saturating_sub(start.elapsed()));
+        let solver = solver
+            .stopping(Stopping {
+                gap: self.gap,
+                time_limit,
+                interrupt: Some(listen_for_interrupt()?),
+            })
+            .on_progress(|now| {
+                spinner.set_message(format!(
+                    "round {}, gap {:.1e}, {:.0} s",
+                    now.iterations, now.gap, now.seconds
+                ))
+            });
+
+        let solution = if self.price_of_anarchy {
+            let anarchy = solver.price_of_anarchy(&game)?;
+            describe(&anarchy.equilibrium, "equilibrium", &mut report);
+            describe_optimum(&anarchy.optimum, anarchy.price, &mut report);
+            anarchy.equilibrium
+        } else {
+            let solution =
+                if self.optimum { solver.optimum(&game) } else { solver.equilibrium(&game) }?;
+            describe(&solution, if self.optimum { "optimum" } else { "equilibrium" }, &mut report);
+            solution
+        };
+        if let Some(folder) = &self.out {
+            spinner.set_message("writing");
+            self.write(folder, &game, &solution)?;
+            report.row("tables", folder.display());
+        }
+        Ok(report)
+    }
+
+    fn write(
+        &self,
+        folder: &Path,
+        game: &CongestionGame,
+        solution: &RoadSolution,
+    ) -> Result<(), Error> {
+        write_links(folder, game, &solution.flows(), self.optimum)?;
+        if self.paths {
+            tables::write_pairs(folder.join("pairs.csv"), solution.pairs())?;
+            tables::write_routes(folder.join("paths.csv"), solution.routes())?;
+        }
+        Ok(())
+    }
+}
+
+/// The first Ctrl-C asks for the result so far. A second one gives up on it.
+fn listen_for_interrupt() -> Result<Arc<AtomicBool>, Error> {
+    let flag = Arc::new(AtomicBool::new(false));
+    let seen = Arc::clone(&flag);
+    ctrlc::set_handler(move || {
+        if seen.swap(true, Ordering::Relaxed) {
+            std::process::exit(130);
+        }
+    })?;
+    Ok(flag)
+}
+
+fn describe(solution: &RoadSolution, sought: &str, report: &mut Report) {
+    let (status, words) = match solution.status {
+        Status::Converged => ("converged", format!("{sought} found in")),
+        Status::Limit => ("limit", format!("stopped short of the {sought} after")),
+        Status::Stalled => ("stalled", format!("stalled short of the {sought} after")),
+    };
+    let rounds = counted(solution.iterations, "round");
+    report.row("status", format!("{words} {rounds}, {} s", rounded(solution.seconds, 2)));
+    report.row("gap", rounded(solution.gap, 2));
+    report.row("potential", rounded(solution.potential, 10));
+    report.row("total cost", rounded(solution.total_cost, 10));
+    report.field("status", status);
+    report.field("gap", solution.gap);
+    report.field("iterations", solution.iterations);
+    report.field("seconds", solution.seconds);
+    report.field("potential", solution.potential);
+    report.field("total_cost", solution.total_cost);
+    report.fell_short = solution.status != Status::Converged;
+}
+
+fn describe_optimum(optimum: &RoadSolution, price: f64, report: &mut Report) {
+    report.row(
+        "at the optimum",
+        format!("{} (gap {})", rounded(optimum.total_cost, 10), rounded(optimum.gap, 2)),
+    );
+    report.row("price of anarchy", rounded(price, 7));
+    report.field("optimum_total_cost", optimum.total_cost);
+    report.field("optimum_gap", optimum.gap);
+    report.field("price_of_anarchy", price);
+    report.fell_short |= optimum.status != Status::Converged;
+}

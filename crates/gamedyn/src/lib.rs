@@ -1,0 +1,24 @@
+//! Learning dynamics and certified equilibria in games.
+//!
+//! A game gives each player a payoff gradient Φ(x). Players who add up Φ into scores y, and play
+//! x = ∇F\*(y) for a regulariser F, follow a learning dynamic; an equilibrium is a profile at which
+//! ⟨Φ(x), z − x⟩ ≤ 0 for all z. This crate re-exports the others, each of which also works alone.
+//!
+//! ```
+//! use gamedyn::games::congestion::braess;
+//! use gamedyn::solvers::roads::RoadSolver;
+//!
+//! let anarchy = RoadSolver::new().price_of_anarchy(&braess())?;
+//! assert!((anarchy.price - 552.0 / 498.0).abs() < 1e-9);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The default `cli` feature builds the `gamedyn` command. A library can turn it off.
+
+pub use gamedyn_core::*;
+pub use gamedyn_dynamics as dynamics;
+pub use gamedyn_formats as formats;
+pub use gamedyn_games as games;
+pub use gamedyn_geometry as geometry;
+pub use gamedyn_integrators as integrators;
+pub use gamedyn_solvers as solvers;

@@ -1,0 +1,48 @@
+//! The command, run as a user runs it.
+
+mod public_roads;
+mod roads;
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+/// Runs the command in `folder`, and gives its exit status, output and error output.
+fn run(folder: &Path, arguments: &str) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_gamedyn"));
+    let output = command.current_dir(folder).args(arguments.split_whitespace()).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+/// The JSON output of a run that must succeed.
+fn json(folder: &Path, arguments: &str) -> Value {
+    let (status, output, errors) = run(folder, &format!("{arguments} --json"));
+    assert_eq!((status, &errors[..]), (0, ""), "{arguments}: {output}");
+    serde_json::from_str(&output).unwrap()
+}
+
+/// The numbers in the column `name` of a CSV file.
+fn column(path: &Path, name: &str) -> Vec<f64> {
+    let text = std::fs::read_to_string(path).unwrap();
+    let index = text.lines().next().unwrap().split(',').position(|column| column == name).unwrap();
+    text.lines().skip(1).map(|row| row.split(',').nth(index).unwrap().parse().unwrap()).collect()
+}
+
+#[track_caller]
+fn assert_close(found: &Value, expected: f64, tolerance: f64) {
+    assert!(
+        (found.as_f64().unwrap() / expected - 1.0).abs() <= tolerance,
+        "{found} against {expected}"
+    );
+}
+
+#[track_caller]
+fn assert_within(found: &[f64], expected: &[f64], distance: f64) {
+    assert_eq!(found.len(), expected.len());
+    found
+        .iter()
+        .zip(expected)
+        .for_each(|(a, b)| assert!((a - b).abs() <= distance, "{a} against {b}"));
+}
