@@ -1,0 +1,6 @@
+//! Makes `cargo test` compile and run the Rust code in the README and the manual.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/roads.md")]
+struct Manual;
