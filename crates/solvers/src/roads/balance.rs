@@ -8,14 +8,12 @@ use std::ops::RangeInclusive;
 use super::difference::Difference;
 use super::tangents::Tangents;
 
-/// The visits per exchange after which it is better to look for new routes.
-const MOST_VISITS: usize = 200;
 /// The sweeps in a burst over the chosen exchanges. Each burst may be twice as long as the last.
-const BURST: RangeInclusive<usize> = 8..=256;
+const BURST: RangeInclusive<usize> = 8..=1024;
 /// A burst ends early when this share of the gain is left.
 const BURST_GOAL: f64 = 0.01;
 /// An exchange is chosen if its shares of the gain and the slack exceed this times its share of work.
-const CHOSEN_ABOVE: f64 = 0.7;
+const CHOSEN_ABOVE: f64 = 1.2;
 
 pub(super) struct Exchange<'a> {
     difference: Difference<'a>,
@@ -26,6 +24,8 @@ pub(super) struct Exchange<'a> {
     earlier: f64,
     /// What shifting to a bound would have gained at the last visit, had costs stayed as they were.
     gain: f64,
+    /// Whether it takes part in bursts. Dropping it again would let it undo its partners' work.
+    is_chosen: bool,
 }
 
 impl<'a> Exchange<'a> {
@@ -33,7 +33,7 @@ impl<'a> Exchange<'a> {
     const MOST_TRIALS: usize = 60;
 
     pub(super) fn new(difference: Difference<'a>, bounds: [f64; 2]) -> Self {
-        Self { difference, bounds, shift: 0.0, earlier: 0.0, gain: 0.0 }
+        Self { difference, bounds, shift: 0.0, earlier: 0.0, gain: 0.0, is_chosen: false }
     }
 
     /// The share of its room that it has used: from −1, all of it backward, to 1, all of it forward.
@@ -95,17 +95,17 @@ impl<'a> Exchange<'a> {
     }
 }
 
-/// Shifts until at most `tolerance` is left to gain, the work of a round is spent, or `stop` says so.
+/// Shifts until the goal is met or `stop` says so. Gives `false` if the visits ran out first.
 pub(super) fn balance(
     exchanges: &mut [Exchange],
     tangents: &mut Tangents,
-    Goal { tolerance, accuracy }: Goal,
+    Goal { tolerance, accuracy, most_visits }: Goal,
     stop: &dyn Fn() -> bool,
-) {
+) -> bool {
     let all_work: f64 = exchanges.iter().map(Exchange::work).sum();
     let mut visits = 0;
     let mut sweeps = *BURST.start();
-    while visits < MOST_VISITS * exchanges.len() {
+    while visits < most_visits * exchanges.len() {
         let (mut gain, mut slack) = (0.0, f64::MIN_POSITIVE);
         for exchange in exchanges.iter_mut() {
             exchange.relax(tangents);
@@ -114,19 +114,21 @@ pub(super) fn balance(
         }
         visits += exchanges.len();
         if gain <= tolerance || stop() {
-            break;
+            return true;
         }
         // Those with much to gain need partners with room to move, even if these are in balance now.
-        let matters = |exchange: &&mut Exchange| {
-            exchange.gain / gain + exchange.slack() / slack
-                > CHOSEN_ABOVE * exchange.work() / all_work
-        };
-        let mut chosen: Vec<_> = exchanges.iter_mut().filter(matters).collect();
+        for exchange in exchanges.iter_mut() {
+            let share = exchange.gain / gain + exchange.slack() / slack;
+            exchange.is_chosen |= share > CHOSEN_ABOVE * exchange.work() / all_work;
+        }
+        let mut chosen: Vec<_> =
+            exchanges.iter_mut().filter(|exchange| exchange.is_chosen).collect();
         let enough = (0.5 * tolerance).max(BURST_GOAL * gain);
-        visits += chosen.len() * accelerate(&mut chosen, tangents, sweeps, enough);
+        visits += chosen.len() * accelerate(&mut chosen, tangents, sweeps, enough, stop);
         tangents.sharpen(accuracy);
         sweeps = (2 * sweeps).min(*BURST.end());
     }
+    false
 }
 
 /// How well to balance.
@@ -136,6 +138,8 @@ pub(super) struct Goal {
     pub tolerance: f64,
     /// The same, relative to the total cost.
     pub accuracy: f64,
+    /// The visits per exchange after which it is better to look for new routes.
+    pub most_visits: usize,
 }
 
 /// Sweeps with Nesterov's momentum until less than `enough` is left to gain. Gives the sweeps made.
@@ -144,6 +148,7 @@ fn accelerate(
     tangents: &mut Tangents,
     most_sweeps: usize,
     enough: f64,
+    stop: &dyn Fn() -> bool,
 ) -> usize {
     let chains = tangents.chains_of(exchanges.iter().map(|exchange| exchange.difference));
     let mut streak = 0.0;
@@ -153,7 +158,7 @@ fn accelerate(
             ascent += exchange.relax(tangents) * (exchange.shift - exchange.earlier);
             gain += exchange.gain;
         }
-        if gain < enough || sweep == most_sweeps {
+        if gain < enough || sweep == most_sweeps || stop() {
             return sweep;
         }
         // Momentum that points uphill is dropped (O'Donoghue and Candès).

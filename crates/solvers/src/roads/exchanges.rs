@@ -7,6 +7,9 @@ use super::chains::Chains;
 use super::market::Market;
 use super::tangents::Tangents;
 
+/// Below this gap, rounding errors and not a lack of work keep the balance from its goal.
+const ROUNDING: f64 = 1e-14;
+
 /// What the method keeps between rounds.
 pub(super) struct Exchanges {
     markets: Vec<Market>,
@@ -16,6 +19,8 @@ pub(super) struct Exchanges {
     last_gap: f64,
     /// A factor on the tolerance, which shrinks while rounds fail to lower the gap.
     care: f64,
+    /// The work allowed for balancing, which grows while it is not enough.
+    most_visits: usize,
 }
 
 impl Exchanges {
@@ -27,6 +32,7 @@ impl Exchanges {
             target,
             last_gap: f64::INFINITY,
             care: 1.0,
+            most_visits: 200,
         }
     }
 
@@ -57,7 +63,9 @@ impl Exchanges {
             .flat_map(|(market, traffic)| market.exchanges(traffic));
         let mut exchanges: Vec<Exchange> = exchanges.collect();
         let mut tangents = Tangents::new(assignment.game.network().links(), &self.chains, loads);
-        balance(&mut exchanges, &mut tangents, goal, stop);
+        if !balance(&mut exchanges, &mut tangents, goal, stop) && totals.gap() > ROUNDING {
+            self.most_visits = (2 * self.most_visits).min(5000);
+        }
         let mut fractions = exchanges.iter().map(Exchange::fraction);
         for ((market, class), traffic) in
             self.markets.iter().zip(&mut assignment.classes).zip(traffic)
@@ -73,6 +81,10 @@ impl Exchanges {
         self.care = (self.care * if is_stuck { 0.5 } else { 2.0 }).clamp(0.01, 1.0);
         // A round aims at 3% of the gap, and the last one just below the target.
         let share = self.care * (0.3 * self.target / gap).clamp(0.03, 0.1);
-        Goal { tolerance: share * totals.excess, accuracy: share * gap.min(1.0) }
+        Goal {
+            tolerance: share * totals.excess,
+            accuracy: share * gap.min(1.0),
+            most_visits: self.most_visits,
+        }
     }
 }
