@@ -10,7 +10,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("price of anarchy: {:.4}", anarchy.price);
 
     let tolls = city.marginal_tolls(&anarchy.optimum.loads)?;
-    for least in [2.0, 1.0, 0.5, 0.1, 0.0] {
+    for least in [0.5, 0.3, 0.2, 0.1, 0.0] {
         let charged = |link: usize| if tolls[link] > least { tolls[link] } else { 0.0 };
         let network = city.network().with_links(|index, link| link.toll = charged(index))?;
         let tolled = CongestionGame::new(network, city.classes())?;
