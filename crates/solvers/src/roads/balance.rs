@@ -29,8 +29,8 @@ pub(super) struct Exchange<'a> {
 }
 
 impl<'a> Exchange<'a> {
-    /// The trials in a search along one exchange.
-    const MOST_TRIALS: usize = 60;
+    /// The trials in a search along one exchange. Each can shrink it tenfold, so they span every `f64`.
+    const MOST_TRIALS: usize = 700;
 
     pub(super) fn new(difference: Difference<'a>, bounds: [f64; 2]) -> Self {
         Self { difference, bounds, shift: 0.0, earlier: 0.0, gain: 0.0, is_chosen: false }

@@ -125,9 +125,14 @@ impl Bundle {
         paths.retain(|(_, path)| path.flow > 0.0);
         paths.sort_by_key(|(pair, path)| (*pair, path.fingerprint));
         for own in paths.chunk_by(|a, b| a.0 == b.0) {
-            let (pair, total) = (own[0].0, own.iter().map(|(_, path)| path.flow).sum::<f64>());
+            let (pair, largest) =
+                (own[0].0, own.iter().map(|(_, path)| path.flow).fold(0.0, f64::max));
+            let weigh = |paths: &[(usize, Path)]| {
+                paths.iter().map(|(_, path)| path.flow / largest).sum::<f64>()
+            };
+            let total = weigh(own);
             for repeats in own.chunk_by(|a, b| a.1.fingerprint == b.1.fingerprint) {
-                let share = repeats.iter().map(|(_, path)| path.flow / total).sum::<f64>();
+                let share = weigh(repeats) / total;
                 let path = Path { flow: share * pairs[pair].rate, ..repeats[0].1 };
                 match self.mains[pair].len {
                     0 => self.mains[pair] = path,
@@ -141,8 +146,8 @@ impl Bundle {
     /// Measures the routes against the cheapest ones, and gives each pair its cheapest.
     ///
     /// A pair with no route puts all its flow there. Otherwise no flow moves: the route is added
-    /// empty, and only if all known ones cost more by the relative `margin`. The margin is
-    /// wider for a small pair, which matters less to the gap.
+    /// empty, and only if it saves `margin` times the geometric mean of the pair's total cost and the
+    /// average pair's. By Cauchy's inequality, what that hides is at most `margin` of the total.
     pub(super) fn search(
         &mut self,
         pairs: &[Pair],
@@ -154,13 +159,17 @@ impl Bundle {
         let known = std::mem::take(&mut self.alternatives);
         self.alternatives.reserve_exact(known.len() + known.len() / 8);
         let mut rest = &known[..];
-        let mean_rate = pairs.iter().map(|pair| pair.rate).sum::<f64>() / pairs.len() as f64;
-        let mut totals = Totals::default();
+        let cheapest = pairs
+            .iter()
+            .zip(self.batch.targets())
+            .map(|(pair, &target)| pair.rate * trees.cost(target));
+        let mut totals = Totals { cheapest: cheapest.sum(), excess: 0.0 };
+        let worthwhile = margin * (totals.cheapest / pairs.len() as f64).sqrt();
         for (index, pair) in pairs.iter().enumerate() {
             let (target, main) = (self.batch.targets()[index], self.mains[index]);
             let cheapest = trees.cost(target);
             let mut best = self.cost(&main, segment_costs);
-            totals.cheapest += pair.rate * cheapest;
+
             totals.excess += main.flow * (best - cheapest);
             let own = take_pair(&mut rest, index);
             for alternative in own {
@@ -175,7 +184,7 @@ impl Bundle {
             }
             let start = self.arena.len();
             let is_worthwhile =
-                (best - cheapest) * (pair.rate / mean_rate).sqrt() > margin * cheapest;
+                pair.rate * (best - cheapest) > worthwhile * (pair.rate * cheapest).sqrt();
             if (is_worthwhile || main.len == 0)
                 && trees.trace(router, target, &mut self.arena).is_some()
             {

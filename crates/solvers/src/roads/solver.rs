@@ -194,10 +194,26 @@ impl Survey {
 fn survey(assignment: &mut Assignment, margin: f64) -> Result<Survey, CongestionError> {
     let flows = assignment.link_flows();
     let loads = assignment.game.loads(&flows)?;
-    let costs = assignment.game.link_costs(&loads)?;
+    let game = assignment.game;
+    let costs = game.link_costs(&loads).or_else(|_| game.link_costs(&bearable(game, &loads)))?;
     let totals = assignment.search(&costs, margin);
     if !(totals.cheapest + totals.excess).is_finite() {
         return Err(CongestionError::Overflow);
     }
     Ok(Survey { flows, loads, totals })
+}
+
+/// `loads`, lowered on the links whose time they make astronomical.
+///
+/// The first loading can overflow a steep latency that the equilibrium hardly uses. Such a link only
+/// has to look very dear. The costs of a result are always those of its true loads.
+fn bearable(game: &CongestionGame, loads: &[f64]) -> Vec<f64> {
+    let lowered = game.network().links().iter().zip(loads).map(|(link, &load)| {
+        let mut halvings =
+            std::iter::successors(Some(load), |load| (*load > 0.0).then_some(load / 2.0));
+        halvings
+            .find(|&load| link.latency.value(load) <= 1e200 || link.latency.value(load).is_nan())
+            .unwrap_or(load)
+    });
+    lowered.collect()
 }

@@ -166,3 +166,48 @@ fn units_do_not_matter_until_they_overflow() {
     }
     assert_eq!(exactly().equilibrium(&game(1e300, 1e300)).unwrap_err(), CongestionError::Overflow);
 }
+
+#[test]
+fn a_small_pair_that_carries_most_of_the_cost_finds_its_routes() {
+    let roads = [
+        (2, Latency::constant(0.01)),
+        (3, Latency::affine(10.0, 0.15)),
+        (3, Latency::affine(11.0, 0.15)),
+    ];
+    let network = Network::new(roads.map(|(to, latency)| (1, to, Link::new(latency)))).unwrap();
+    let game = CongestionGame::new(
+        network,
+        [Class::new([Trip::new(1, 2, 1000.0), Trip::new(1, 3, 10.0)])],
+    );
+    assert_close(exactly().equilibrium(&game.unwrap()).unwrap().loads[2], 5.0 / 3.0, 1e-12);
+}
+
+#[test]
+fn latencies_that_overflow_under_the_whole_demand_or_barely_rise() {
+    let bpr = |capacity, power| Latency::Bpr { time: 1.0, capacity, b: 1.0, power };
+    for (latency, other, load) in [
+        (Latency::custom(f64::exp, f64::exp), 5.0, 5f64.ln()),
+        (bpr(1.0, 200.0), 5.0, 4f64.powf(0.005)),
+        (bpr(1e-80, 4.0), 17.0, 2e-80),
+        (bpr(1.0, 0.01), 1.1, 1e-100),
+    ] {
+        let solution = RoadSolver::new()
+            .equilibrium(&parallel([latency, Latency::constant(other)], 1000.0))
+            .unwrap();
+        assert!(solution.gap <= 1e-10, "{load}: {solution:?}");
+        assert_close(solution.total_cost, 1000.0 * other, 1e-10);
+        // A gap says little about a load that is a vanishing part of the demand.
+        assert!((solution.loads[0] - load).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn a_warm_start_from_enormous_flows_keeps_the_demand() {
+    let mut routes: Vec<_> = exactly().equilibrium(&braess()).unwrap().routes().collect();
+    routes.iter_mut().for_each(|route| route.flow = 1e308);
+    assert_close(
+        exactly().start_on(routes).equilibrium(&braess()).unwrap().total_cost,
+        552.0,
+        1e-13,
+    );
+}
