@@ -8,11 +8,13 @@
 //! |---|---|
 //! | A set of strategies | [`Domain`] |
 //! | F and its choice map ∇F\* | [`Regularizer`] |
+//! | A Riemannian metric, such as ∇²F | [`Metric`] |
 //! | Φ, and the sets it acts on | [`Game`], [`ConvexGame`], [`Potential`] |
 //! | A differential equation, and the profile its state stands for | [`VectorField`], [`Flow`] |
 //!
 //! The traits' methods are kernels: they read and write flat slices whose lengths the caller has
 //! checked. A [`Layout`] says which entries are whose, and a [`Profile`] is the typed value.
+//! Methods that end in `_lanes` do the same for many starts at once; their defaults always work.
 //!
 //! ```
 //! use gamedyn_core::Profile;
@@ -27,18 +29,26 @@ mod domain;
 mod flow;
 mod game;
 mod gap;
+mod lanes;
 mod layout;
+mod metric;
 mod profile;
 mod regularizer;
+mod scratch;
 mod status;
 mod trajectory;
+mod vector;
 
 pub use domain::Domain;
 pub use flow::{Flow, VectorField};
-pub use game::{ConvexGame, Game, Potential};
-pub use gap::{player_gaps, relative_gap};
+pub use game::{ConvexGame, Game, Potential, Shape};
+pub use gap::{extent, player_gaps, relative_gap};
+pub use lanes::{Lanes, Real, vectorized};
 pub use layout::Layout;
+pub use metric::Metric;
 pub use profile::{ParseProfileError, Profile};
-pub use regularizer::Regularizer;
+pub use regularizer::{AnyRegularizer, Convexity, Norm, Regularizer};
+pub use scratch::with_scratch;
 pub use status::Status;
 pub use trajectory::Trajectory;
+pub use vector::{distance, dot, sup_norm};

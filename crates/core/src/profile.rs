@@ -21,6 +21,12 @@ impl Profile {
         Self { layout: layout.clone(), values: vec![0.0; layout.dim()] }
     }
 
+    /// The profile with these coordinates, end to end, or `None` if they do not fill `layout`.
+    pub fn from_flat(layout: &Layout, values: impl Into<Vec<f64>>) -> Option<Self> {
+        let values = values.into();
+        (values.len() == layout.dim()).then(|| Self { layout: layout.clone(), values })
+    }
+
     /// Which coordinates belong to which player.
     pub fn layout(&self) -> &Layout {
         &self.layout
@@ -53,6 +59,13 @@ impl Index<usize> for Profile {
 impl From<Vec<Vec<f64>>> for Profile {
     fn from(strategies: Vec<Vec<f64>>) -> Self {
         Self { layout: Layout::new(strategies.iter().map(Vec::len)), values: strategies.concat() }
+    }
+}
+
+/// The profile of a single player or population.
+impl<const N: usize> From<[f64; N]> for Profile {
+    fn from(strategy: [f64; N]) -> Self {
+        Self { layout: Layout::new([N]), values: strategy.to_vec() }
     }
 }
 

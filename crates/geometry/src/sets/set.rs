@@ -1,0 +1,78 @@
+use std::fmt;
+use std::sync::Arc;
+
+use gamedyn_core::{Domain, forward_domain};
+
+use super::{Ball, Bounds, Budget, Product, Simplex};
+
+/// A set of any kind, so that each player of a game can have a different one.
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum Set {
+    /// A simplex.
+    Simplex(Simplex),
+    /// A budget set.
+    Budget(Budget),
+    /// A box, the orthant or all of ℝⁿ.
+    Bounds(Bounds),
+    /// A ball.
+    Ball(Ball),
+    /// A product of sets.
+    Product(Product<Set>),
+    /// The user's own set.
+    Custom(Arc<dyn Domain + Send + Sync>),
+}
+
+impl Set {
+    /// The user's own set.
+    pub fn custom(set: impl Domain + Send + Sync + 'static) -> Self {
+        Self::Custom(Arc::new(set))
+    }
+
+    /// What kind of set it is, for a message: "a simplex".
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Simplex(_) => "a simplex",
+            Self::Budget(_) => "a budget set",
+            Self::Bounds(bounds) if bounds.radius().is_finite() => "a box",
+            Self::Bounds(_) => "an unbounded box",
+            Self::Ball(_) => "a ball",
+            Self::Product(_) => "a product of sets",
+            Self::Custom(_) => "a custom set",
+        }
+    }
+
+    #[inline]
+    fn inner(&self) -> &dyn Domain {
+        match self {
+            Self::Simplex(set) => set,
+            Self::Budget(set) => set,
+            Self::Bounds(set) => set,
+            Self::Ball(set) => set,
+            Self::Product(set) => set,
+            Self::Custom(set) => set.as_ref(),
+        }
+    }
+}
+
+impl Domain for Set {
+    forward_domain!(inner);
+}
+
+impl fmt::Debug for Set {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} with {} coordinates", self.kind(), self.dim())
+    }
+}
+
+macro_rules! into_set {
+    ($($variant:ident($kind:ty)),*) => {$(
+        impl From<$kind> for Set {
+            fn from(set: $kind) -> Self {
+                Self::$variant(set)
+            }
+        }
+    )*};
+}
+
+into_set!(Simplex(Simplex), Budget(Budget), Bounds(Bounds), Ball(Ball), Product(Product<Set>));
