@@ -18,6 +18,9 @@ pub enum IntegrationError {
         /// The start's.
         found: usize,
     },
+    /// The field jumps all the time, which stalls an adaptive method.
+    #[error("this dynamic is discontinuous, and needs a method with a fixed step")]
+    NeedsFixedStep,
     /// The velocity is infinite or not a number.
     #[error("the velocity is not finite at time {time:?}")]
     NotFinite {

@@ -1,24 +1,38 @@
-use gamedyn_core::VectorField;
+use gamedyn_core::{VectorField, vectorized};
 use serde::{Deserialize, Serialize};
 
 use crate::method::Pace;
-use crate::tableau::Tableau;
+use crate::stages::{Stages, Verdict, plan};
 use crate::{IntegrationError, Method};
 
 /// A solution of y' = f(t, y) in progress.
 pub struct Integrator<'a, F: ?Sized> {
     field: &'a mut F,
-    tableau: &'static Tableau,
     pace: Pace,
+    stages: Stages<f64>,
     time: f64,
     state: Vec<f64>,
+    /// The time and state at which the last step began.
+    earlier: (f64, Vec<f64>),
     /// The length to try next.
     step: f64,
-    /// The first is the velocity at the current state.
-    stages: Vec<Vec<f64>>,
-    trial: Vec<f64>,
-    errors: Vec<f64>,
+    phase: Phase,
+    /// The break points that lie ahead, the nearest last.
+    breaks: Vec<f64>,
+    /// The times, strictly between break points, at which the field may be asked.
+    piece: [f64; 2],
     effort: Effort,
+}
+
+/// What the stages hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    /// Nothing that leads on from the current state.
+    Fresh,
+    /// The last step.
+    Stepped,
+    /// The last step, and its interpolant's stages.
+    Dense,
 }
 
 /// The work that an integration took.
@@ -38,28 +52,34 @@ impl<'a, F: VectorField + ?Sized> Integrator<'a, F> {
         time: f64,
         state: &[f64],
     ) -> Result<Self, IntegrationError> {
-        let (tableau, pace) = method.parts()?;
-        let dim = field.dim();
-        if state.len() != dim {
-            return Err(IntegrationError::Dimension { expected: dim, found: state.len() });
+        let (tableau, pace) = method.parts(field)?;
+        if state.len() != field.dim() {
+            return Err(IntegrationError::Dimension { expected: field.dim(), found: state.len() });
         }
         if !time.is_finite() {
             return Err(IntegrationError::Setting { name: "starting time", value: time });
         }
-        let mut stages = vec![vec![0.0; dim]; tableau.rows.len() + 1];
-        field.velocity(time, state, &mut stages[0]);
-        if !is_finite(&stages[0]) {
-            return Err(IntegrationError::NotFinite { time });
-        }
-        let step = match pace {
-            Pace::Fixed(step) => step,
-            Pace::Adaptive(_) => {
-                0.01 / stages[0].iter().fold(1.0, |fastest, v| v.abs().max(fastest))
-            }
-        };
-        let (state, trial, errors) = (state.to_vec(), vec![0.0; dim], vec![0.0; dim]);
-        let effort = Effort { steps: 0, evaluations: 1 };
-        Ok(Self { field, tableau, pace, time, state, step, stages, trial, errors, effort })
+        Ok(Self {
+            stages: Stages::new(tableau, pace, state.len(), field.error_floor()),
+            field,
+            pace,
+            time,
+            state: state.to_vec(),
+            earlier: (time, state.to_vec()),
+            step: 0.0,
+            phase: Phase::Fresh,
+            breaks: Vec::new(),
+            piece: [f64::NEG_INFINITY, f64::INFINITY],
+            effort: Effort::default(),
+        })
+    }
+
+    /// Declares the `times` at which the field jumps. No step crosses one, and the field is only
+    /// asked just before and just after it, so its value at the jump itself does not matter.
+    pub fn with_break_points(mut self, times: &[f64]) -> Self {
+        self.breaks = times.iter().copied().filter(|&time| time >= self.time).collect();
+        self.breaks.sort_by(|a, b| b.total_cmp(a));
+        self
     }
 
     /// The time reached.
@@ -72,9 +92,9 @@ impl<'a, F: VectorField + ?Sized> Integrator<'a, F> {
         &self.state
     }
 
-    /// The field together with the state, to read the state through it.
-    pub fn field_and_state(&mut self) -> (&mut F, &[f64]) {
-        (self.field, &self.state)
+    /// The field, through which to read a state.
+    pub fn field(&mut self) -> &mut F {
+        self.field
     }
 
     /// The work done so far.
@@ -84,76 +104,213 @@ impl<'a, F: VectorField + ?Sized> Integrator<'a, F> {
 
     /// Steps forward to exactly `end`.
     pub fn advance_to(&mut self, end: f64) -> Result<(), IntegrationError> {
-        if !(self.time..f64::INFINITY).contains(&end) {
-            return Err(IntegrationError::Setting { name: "end time", value: end });
-        }
-        while self.time < end {
-            // The slack keeps rounding from leaving a sliver of a step before the end.
-            let is_last = end - self.time <= self.step * (1.0 + 1e-9);
-            let step = if is_last { end - self.time } else { self.step };
-            if self.time + step == self.time {
-                return Err(IntegrationError::BlowUp { time: self.time });
-            }
-            self.try_step(step);
-            let last = self.tableau.rows.len();
-            if let Pace::Adaptive(tolerance) = self.pace {
-                let error = self.error(step) / tolerance;
-                let growth =
-                    (0.9 * error.powf(-1.0 / f64::from(self.tableau.order))).clamp(0.2, 5.0);
-                if error > 1.0 || !is_last {
-                    self.step = step * growth;
-                }
-                if error > 1.0 {
-                    continue;
-                }
-            } else if !is_finite(&self.stages[last]) {
-                return Err(IntegrationError::NotFinite { time: self.time + step });
-            }
-            self.time = if is_last { end } else { self.time + step };
-            std::mem::swap(&mut self.state, &mut self.trial);
-            self.stages.swap(0, last);
-            self.field.normalize(&mut self.state);
-            self.effort.steps += 1;
+        while self.time != end {
+            self.step_towards(end)?;
         }
         Ok(())
     }
 
-    fn try_step(&mut self, step: f64) {
-        for &(share, weights) in self.tableau.rows {
-            combine(&self.stages, weights, &mut self.trial);
-            self.trial
-                .iter_mut()
-                .zip(&self.state)
-                .for_each(|(trial, y)| *trial = y + step * *trial);
-            self.field.velocity(
-                self.time + share * step,
-                &self.trial,
-                &mut self.stages[weights.len()],
+    /// Takes one step, which does not pass `end`. ode_solvers takes several of its own.
+    pub fn step_towards(&mut self, end: f64) -> Result<(), IntegrationError> {
+        if !(end > self.time && end.is_finite()) {
+            return Err(IntegrationError::Setting { name: "end time", value: end });
+        }
+        while self.breaks.pop_if(|next| *next <= self.time).is_some() {
+            (self.piece[0], self.phase) = (self.time.next_up(), Phase::Fresh);
+        }
+        let next_break = self.breaks.last().copied().unwrap_or(f64::INFINITY);
+        self.piece[1] = next_break.next_down();
+        self.open_step()?;
+        let reached = match (self.pace, self.state.len()) {
+            #[cfg(feature = "ode_solvers")]
+            (Pace::External(tolerance), _) => self.step_externally(tolerance, end.min(next_break)),
+            // With the dimension as a constant, every loop over a small game's strategies unrolls.
+            (_, 2) => self.search(2, end.min(next_break)),
+            (_, 3) => self.search(3, end.min(next_break)),
+            (_, 4) => self.search(4, end.min(next_break)),
+            (_, dim) => vectorized(
+                #[inline(always)]
+                || self.search(dim, end.min(next_break)),
+            ),
+        }?;
+        self.earlier.0 = std::mem::replace(&mut self.time, reached);
+        std::mem::swap(&mut self.earlier.1, &mut self.state);
+        std::mem::swap(&mut self.state, &mut self.stages.trial);
+        self.field.normalize(&mut self.state);
+        self.effort.steps += 1;
+        Ok(())
+    }
+
+    /// Puts the velocity at the current state in the first stage.
+    fn open_step(&mut self) -> Result<(), IntegrationError> {
+        let (first, last) = self.stages.ends();
+        if std::mem::replace(&mut self.phase, Phase::Fresh) != Phase::Fresh {
+            first.copy_from_slice(last);
+            return Ok(());
+        }
+        self.field.velocity(self.time.max(self.piece[0]), &self.state, first);
+        self.effort.evaluations += 1;
+        let first_step = self.stages.first_step();
+        self.step = self.step.max(first_step);
+        if first_step.is_nan() {
+            Err(IntegrationError::NotFinite { time: self.time })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Tries ever shorter steps until one stands, and gives the time it reaches.
+    #[inline(always)]
+    fn search(&mut self, dim: usize, end: f64) -> Result<f64, IntegrationError> {
+        let (state, rows, [from, to]) = (&self.state[..dim], self.stages.tableau.rows, self.piece);
+        loop {
+            let (step, reached) = plan(self.time, self.step, end);
+            self.stages.compute(
+                rows,
+                (self.time, state),
+                step,
+                #[inline(always)]
+                |time, state, velocity| {
+                    self.field.velocity(time.max(from).min(to), state, velocity);
+                },
             );
-            self.effort.evaluations += 1;
+            self.effort.evaluations += rows.len() as u64;
+            let Verdict { error, next_step } = self.stages.judge(state, step);
+            if error <= 1.0 && step > 0.0 {
+                self.step = if reached == end { next_step.max(self.step) } else { next_step };
+                self.phase = Phase::Stepped;
+                return Ok(reached);
+            }
+            self.step = next_step;
+            if is_stuck(self.pace, self.time, next_step, reached) {
+                return Err(failure(error, reached));
+            }
         }
     }
 
-    /// The largest error of a coordinate y as a share of 1 + |y|; infinite if one is not a number.
-    fn error(&mut self, step: f64) -> f64 {
-        combine(&self.stages, self.tableau.error, &mut self.errors);
-        if !is_finite(&self.errors) {
-            return f64::INFINITY;
+    /// Writes the state at a `time` within the last step, nearly as exact as the step itself.
+    pub fn interpolate(&mut self, time: f64, state: &mut [f64]) -> Result<(), IntegrationError> {
+        let (start, earlier) = (self.earlier.0, &self.earlier.1[..]);
+        if state.len() != earlier.len() {
+            return Err(IntegrationError::Dimension {
+                expected: earlier.len(),
+                found: state.len(),
+            });
         }
-        let shares =
-            self.errors.iter().zip(&self.state).map(|(error, y)| error.abs() / (1.0 + y.abs()));
-        step * shares.fold(0.0, f64::max)
+        if time == self.time {
+            state.copy_from_slice(&self.state);
+            return Ok(());
+        }
+        if !(start..self.time).contains(&time) {
+            return Err(IntegrationError::Setting { name: "time to interpolate at", value: time });
+        }
+        #[cfg(feature = "ode_solvers")]
+        if let Pace::External(tolerance) = self.pace {
+            return self.repeat_externally(tolerance, time, state);
+        }
+        let (step, rows) = (self.time - start, self.stages.tableau.dense_rows);
+        if std::mem::replace(&mut self.phase, Phase::Dense) == Phase::Stepped {
+            self.stages.compute(rows, (start, earlier), step, |time, state, velocity| {
+                self.field.velocity(time, state, velocity)
+            });
+            self.effort.evaluations += rows.len() as u64;
+        }
+        self.stages.interpolate(earlier, step, (time - start) / step, state);
+        self.field.normalize(state);
+        Ok(())
+    }
+
+    /// Steps towards `end`, but stops at the first time that `has_happened`, and then gives `true`.
+    ///
+    /// The event is looked for after each step, and located within the step by bisection.
+    pub fn advance_until(
+        &mut self,
+        end: f64,
+        mut has_happened: impl FnMut(&mut F, f64, &[f64]) -> bool,
+    ) -> Result<bool, IntegrationError> {
+        if has_happened(self.field, self.time, &self.state) {
+            return Ok(true);
+        }
+        while self.time != end {
+            self.step_towards(end)?;
+            if let Some(time) = self.locate(&mut has_happened)? {
+                let mut state = self.state.clone();
+                self.interpolate(time, &mut state)?;
+                (self.time, self.state, self.earlier.0, self.phase) =
+                    (time, state, time, Phase::Fresh);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The first time in the last step at which an event `has_happened`, if it has by the step's end.
+    pub fn locate(
+        &mut self,
+        mut has_happened: impl FnMut(&mut F, f64, &[f64]) -> bool,
+    ) -> Result<Option<f64>, IntegrationError> {
+        if !has_happened(self.field, self.time, &self.state) {
+            return Ok(None);
+        }
+        let (mut before, mut after, mut state) = (self.earlier.0, self.time, self.state.clone());
+        for _ in 0..60 {
+            let middle = before.midpoint(after);
+            self.interpolate(middle, &mut state)?;
+            *(if has_happened(self.field, middle, &state) { &mut after } else { &mut before }) =
+                middle;
+        }
+        Ok(Some(after))
     }
 }
 
-/// Writes Σⱼ weightⱼ · stageⱼ.
-fn combine(stages: &[Vec<f64>], weights: &[f64], sum: &mut [f64]) {
-    sum.fill(0.0);
-    for (stage, weight) in stages.iter().zip(weights) {
-        sum.iter_mut().zip(stage).for_each(|(sum, velocity)| *sum += weight * velocity);
+#[cfg(feature = "ode_solvers")]
+impl<F: VectorField + ?Sized> Integrator<'_, F> {
+    /// It keeps every state that it visits, and knows nothing of normalising, so it gets short legs.
+    const LEG: u32 = 32;
+
+    fn leg(&mut self, tolerance: f64, most_steps: u32) -> crate::external::Leg<'_, F> {
+        let (order, piece, first_step) = (self.stages.tableau.order, self.piece, self.step);
+        crate::external::Leg { field: self.field, order, tolerance, piece, first_step, most_steps }
+    }
+
+    fn step_externally(&mut self, tolerance: f64, end: f64) -> Result<f64, IntegrationError> {
+        let (time, mut state) = (self.time, self.state.clone());
+        let (reached, last_step, effort) =
+            self.leg(tolerance, Self::LEG).run(time, end, &mut state)?;
+        (self.stages.trial, self.step) = (state, last_step);
+        self.effort.steps += effort.steps - 1;
+        self.effort.evaluations += effort.evaluations;
+        Ok(reached)
+    }
+
+    /// Its own dense output ends at a wrong point, so the leg is run again up to `time`.
+    fn repeat_externally(
+        &mut self,
+        tolerance: f64,
+        time: f64,
+        state: &mut [f64],
+    ) -> Result<(), IntegrationError> {
+        let start = self.earlier.0;
+        state.copy_from_slice(&self.earlier.1);
+        if time > start {
+            self.effort.evaluations +=
+                self.leg(tolerance, u32::MAX).run(start, time, state)?.2.evaluations;
+        }
+        self.field.normalize(state);
+        Ok(())
     }
 }
 
-fn is_finite(values: &[f64]) -> bool {
-    values.iter().all(|value| value.is_finite())
+/// Whether there is no shorter step left to try after one to `reached` failed.
+#[inline(always)]
+pub(crate) fn is_stuck(pace: Pace, time: f64, next_step: f64, reached: f64) -> bool {
+    matches!(pace, Pace::Fixed(_)) || time + next_step == time || time + next_step >= reached
+}
+
+pub(crate) fn failure(error: f64, time: f64) -> IntegrationError {
+    if error.is_nan() {
+        IntegrationError::NotFinite { time }
+    } else {
+        IntegrationError::BlowUp { time }
+    }
 }

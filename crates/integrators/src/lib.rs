@@ -4,6 +4,9 @@
 //! y + h Σᵢ bᵢkᵢ. It allocates nothing. A coordinate may be −∞, as the score of an unused
 //! strategy is, and then stays so.
 //!
+//! [`Integrator`] follows one solution, with dense output, events and break points.
+//! [`LaneIntegrator`] follows several at once, each with its own steps.
+//!
 //! ```
 //! use gamedyn_core::VectorField;
 //! use gamedyn_integrators::{Integrator, Method};
@@ -28,10 +31,15 @@
 //! ```
 
 mod error;
+#[cfg(feature = "ode_solvers")]
+mod external;
 mod integrator;
+mod lanes;
 mod method;
+mod stages;
 mod tableau;
 
 pub use error::IntegrationError;
 pub use integrator::{Effort, Integrator};
+pub use lanes::LaneIntegrator;
 pub use method::Method;

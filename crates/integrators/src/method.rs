@@ -1,9 +1,13 @@
+use gamedyn_core::VectorField;
 use serde::{Deserialize, Serialize};
 
 use crate::IntegrationError;
-use crate::tableau::{DORMAND_PRINCE_5, EULER, Tableau};
+use crate::tableau::{DORMAND_PRINCE_5, DORMAND_PRINCE_8, EULER, RUNGE_KUTTA_4, Tableau};
 
 /// A method, with its step or its tolerance.
+///
+/// A tolerance is the error allowed in one step, in each coordinate y, as a share of |y| plus the
+/// field's [`error_floor`](VectorField::error_floor).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Method {
@@ -12,39 +16,92 @@ pub enum Method {
         /// The length of a step.
         step: f64,
     },
-    /// Dormand and Prince's adaptive method of order 5.
+    /// The classic Runge–Kutta method, of order 4.
+    RungeKutta4 {
+        /// The length of a step.
+        step: f64,
+    },
+    /// Dormand and Prince's adaptive method of order 5: the faster at tolerances above 10⁻⁷ or so.
     DormandPrince5 {
-        /// The error allowed in one step, in each coordinate y, as a share of 1 + |y|.
+        /// The error allowed in one step.
+        tolerance: f64,
+    },
+    /// Dormand and Prince's adaptive method of order 8.
+    DormandPrince8 {
+        /// The error allowed in one step.
+        tolerance: f64,
+    },
+    /// The ode_solvers crate's `Dopri5`, as an independent check. It is slower, and allocates.
+    #[cfg(feature = "ode_solvers")]
+    OdeSolvers5 {
+        /// The error allowed in one step.
+        tolerance: f64,
+    },
+    /// The ode_solvers crate's `Dop853`, likewise.
+    #[cfg(feature = "ode_solvers")]
+    OdeSolvers8 {
+        /// The error allowed in one step.
         tolerance: f64,
     },
 }
 
+/// Order 8, at a tolerance of 10⁻⁹.
 impl Default for Method {
     fn default() -> Self {
-        Self::DormandPrince5 { tolerance: 1e-9 }
+        Self::DormandPrince8 { tolerance: 1e-9 }
     }
 }
 
-/// How long steps are.
+/// How long steps are, and who takes them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Pace {
     Fixed(f64),
     Adaptive(f64),
+    #[cfg(feature = "ode_solvers")]
+    External(f64),
 }
 
 impl Method {
-    pub(crate) fn parts(self) -> Result<(&'static Tableau, Pace), IntegrationError> {
+    /// The method that suits `field` at `tolerance`: Euler's if the field asks for a fixed step,
+    /// and otherwise the faster adaptive one.
+    pub fn suited_to(field: &(impl VectorField + ?Sized), tolerance: f64) -> Self {
+        match field.fixed_step() {
+            Some(step) => Self::Euler { step },
+            None if tolerance > 1e-7 => Self::DormandPrince5 { tolerance },
+            None => Self::DormandPrince8 { tolerance },
+        }
+    }
+
+    pub(crate) fn parts(
+        self,
+        field: &(impl VectorField + ?Sized),
+    ) -> Result<(&'static Tableau, Pace), IntegrationError> {
         let at_least = |least: f64, name, value: f64| match (least..f64::INFINITY).contains(&value)
         {
             true => Ok(value),
             false => Err(IntegrationError::Setting { name, value }),
         };
+        let step = |step| at_least(f64::MIN_POSITIVE, "step", step);
+        let tolerance = |tolerance| match field.fixed_step() {
+            Some(_) => Err(IntegrationError::NeedsFixedStep),
+            None => at_least(1e-16, "tolerance", tolerance),
+        };
         Ok(match self {
-            Self::Euler { step } => {
-                (&EULER, Pace::Fixed(at_least(f64::MIN_POSITIVE, "step", step)?))
+            Self::Euler { step: length } => (&EULER, Pace::Fixed(step(length)?)),
+            Self::RungeKutta4 { step: length } => (&RUNGE_KUTTA_4, Pace::Fixed(step(length)?)),
+            Self::DormandPrince5 { tolerance: error } => {
+                (&DORMAND_PRINCE_5, Pace::Adaptive(tolerance(error)?))
             }
-            Self::DormandPrince5 { tolerance } => {
-                (&DORMAND_PRINCE_5, Pace::Adaptive(at_least(1e-16, "tolerance", tolerance)?))
+            Self::DormandPrince8 { tolerance: error } => {
+                (&DORMAND_PRINCE_8, Pace::Adaptive(tolerance(error)?))
+            }
+            #[cfg(feature = "ode_solvers")]
+            Self::OdeSolvers5 { tolerance: error } => {
+                (&DORMAND_PRINCE_5, Pace::External(tolerance(error)?))
+            }
+            #[cfg(feature = "ode_solvers")]
+            Self::OdeSolvers8 { tolerance: error } => {
+                (&DORMAND_PRINCE_8, Pace::External(tolerance(error)?))
             }
         })
     }
