@@ -1,21 +1,40 @@
-//! Games to learn in.
+//! Games to learn in. Each gives Φ(x), the gradient of every player's payoff in its own strategy.
 //!
-//! In a [congestion game](congestion), traffic between origins and destinations chooses routes,
-//! and a link with load y costs its latency φ(y). At a Wardrop equilibrium every used route is a
-//! cheapest one; the loads then minimise Beckmann's potential Σ ∫₀ʸ φ.
+//! | Game | Φ |
+//! |---|---|
+//! | [`SymmetricGame`] | Ax, for one population with a fitness matrix |
+//! | [`FiniteGame`] | Each action's expected payoff, from a pair of matrices or a tensor |
+//! | [`FormulaGame`] | Formulas for a population's payoffs, or the exact gradients of utilities |
+//! | [`ClosureGame`] | Whatever a closure computes |
+//! | [`Process`] | Payoffs U(t) that depend on time alone |
+//! | [`congestion`] | Minus the cost of each route through a network |
 //!
 //! ```
-//! use gamedyn_games::congestion::{Class, CongestionGame, Latency, Link, Network, Trip};
+//! use gamedyn_core::{Profile, player_gaps};
+//! use gamedyn_games::FormulaGame;
+//! use gamedyn_geometry::Bounds;
 //!
-//! // Pigou's network: a wide road, and a short one that fills up.
-//! let network = Network::new([
-//!     (1, 2, Link::new(Latency::constant(1.0))),
-//!     (1, 2, Link::new(Latency::affine(0.0, 1.0))),
-//! ])?;
-//! let game = CongestionGame::new(network, [Class::new([Trip::new(1, 2, 1.0)])])?;
-//! assert_eq!(game.gap(&[vec![0.0, 1.0]])?, 0.0);
-//! assert_eq!(game.gap(&[vec![0.5, 0.5]])?, 0.5);
-//! # Ok::<(), gamedyn_games::congestion::CongestionError>(())
+//! // Cournot's duopoly: the price is 10 less the total output, and a unit costs 1.
+//! let outputs = vec![Bounds::new([[0.0, 10.0]])?.into(); 2];
+//! let mut game = FormulaGame::continuous(outputs, |q| {
+//!     q.iter().map(|&own| own * (9.0 - q[0] - q[1])).collect()
+//! })?;
+//! assert_eq!(player_gaps(&mut game, &[3.0, 3.0]), Some(vec![0.0, 0.0]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod any;
+pub mod classics;
+mod closure;
 pub mod congestion;
+mod error;
+mod finite;
+mod formula;
+mod matrix;
+
+pub use any::{AnyGame, NamedGame, Names};
+pub use closure::{ClosureGame, Process};
+pub use error::GameError;
+pub use finite::{FiniteGame, SymmetricGame};
+pub use formula::FormulaGame;
+pub use matrix::Matrix;

@@ -39,7 +39,7 @@ fn a_subsidy_may_not_exceed_the_time() {
         let network = Network::new([(1, 2, Link { toll, ..road(1.0) })]).unwrap();
         CongestionGame::new(network, [Class::new([Trip::new(1, 2, 1.0)])])
     };
-    assert!(game(-1.0).is_ok());
+    assert!(game(-1.0).is_ok() && game(-1f64.next_up()).is_ok());
     assert!(matches!(game(-1.5), Err(CongestionError::LinkCost { link: 0, cost: -0.5, .. })));
 }
 
@@ -98,4 +98,19 @@ fn gravity_demand_falls_with_distance() {
 fn flows_of_the_wrong_shape_are_refused() {
     assert!(braess().gap(&[]).is_err());
     assert!(braess().potential(&[vec![0.0; 4]]).is_err());
+}
+
+#[test]
+fn flows_that_do_not_carry_the_demand_have_no_gap() {
+    assert_eq!(braess().gap(&[vec![0.0; 5]]), Err(CongestionError::Unbalanced(Some(NodeId(1)))));
+    let network = Network::new([(1, 2, road(1.0)), (2, 1, road(1.0))]).unwrap();
+    let there_and_back = CongestionGame::new(
+        network.clone(),
+        [Class::new([Trip::new(1, 2, 1.0), Trip::new(2, 1, 1.0)])],
+    );
+    assert_eq!(
+        there_and_back.unwrap().gap(&[vec![0.5; 2]]),
+        Err(CongestionError::Unbalanced(None))
+    );
+    assert!(CongestionGame::new(network, [Class::new([Trip::new(1, 2, 1e308); 2])]).is_err());
 }

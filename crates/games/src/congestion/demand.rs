@@ -88,6 +88,9 @@ impl Traffic {
             let origin = network.node_index(from_origin[0].origin);
             for repeats in from_origin.chunk_by(|a, b| a.destination == b.destination) {
                 let trip = Trip { rate: repeats.iter().map(|trip| trip.rate).sum(), ..repeats[0] };
+                if trip.rate == f64::INFINITY {
+                    return Err(CongestionError::Rate(trip));
+                }
                 if trip.rate == 0.0 || trip.origin == trip.destination {
                     continue;
                 }
@@ -117,9 +120,9 @@ impl Traffic {
 
     /// The position among [`pairs`](Self::pairs) of the pair with these ends.
     pub fn find(&self, network: &Network, origin: NodeId, destination: NodeId) -> Option<usize> {
-        let id = |node: u32| network.nodes()[node as usize];
+        let id = |node: u32| network.nodes().get(node as usize);
         let ends = |pair: &Pair| (id(pair.origin), id(pair.destination));
-        self.pairs.binary_search_by_key(&(origin, destination), ends).ok()
+        self.pairs.binary_search_by_key(&(Some(&origin), Some(&destination)), ends).ok()
     }
 
     /// What the class pays on each link beyond its latency: the weighted toll and length.

@@ -71,6 +71,9 @@ pub enum CongestionError {
         /// Where it claims to end.
         destination: NodeId,
     },
+    /// Link flows do not carry the demand. It names a node where they fail to, if one shows it.
+    #[error("the flows do not carry the demand{}", .0.map(|node| format!(" at node {node}")).unwrap_or_default())]
+    Unbalanced(Option<NodeId>),
     /// A list has the wrong number of entries.
     #[error("expected {expected} {what}, found {found}")]
     Length {

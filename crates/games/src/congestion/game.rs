@@ -80,8 +80,11 @@ impl CongestionGame {
         let times: Vec<f64> =
             links.iter().zip(loads).map(|(link, &y)| link.latency.value(y)).collect();
         let class_costs = |traffic: &Traffic| {
-            let costs: Vec<f64> =
-                times.iter().zip(traffic.surcharges()).map(|(t, s)| t + s).collect();
+            let costs: Vec<f64> = times
+                .iter()
+                .zip(traffic.surcharges())
+                .map(|(&time, &surcharge)| add_surcharge(time, surcharge))
+                .collect();
             let is_bad = |&link: &usize| {
                 !(0.0..f64::INFINITY).contains(&costs[link]) && !links[link].latency.is_closed()
             };
@@ -107,9 +110,13 @@ impl CongestionGame {
 
     /// The total cost over the cost if everyone paid for a cheapest route, minus 1.
     ///
-    /// For `flows` that carry the demand, it is 0 exactly at a Wardrop equilibrium.
+    /// It is 0 exactly at a Wardrop equilibrium. Flows that do not carry the demand are an error.
     pub fn gap(&self, flows: &[Vec<f64>]) -> Result<f64, CongestionError> {
         let costs = self.link_costs(&self.loads(flows)?)?;
+        self.traffic
+            .iter()
+            .zip(flows)
+            .try_for_each(|(traffic, flows)| self.check_balance(traffic, flows))?;
         let mut router = Router::new(&self.network);
         let mut trees = Trees::new(&self.network);
         let mut cheapest = 0.0;
@@ -126,6 +133,10 @@ impl CongestionGame {
         if !(total + cheapest).is_finite() {
             return Err(CongestionError::Overflow);
         }
+        // Trips that cancel at every node, such as those there and back, can only be missed here.
+        if total < (1.0 - 1e-5) * cheapest {
+            return Err(CongestionError::Unbalanced(None));
+        }
         Ok(relative_gap(total - cheapest, cheapest))
     }
 
@@ -136,6 +147,24 @@ impl CongestionGame {
         Ok(links.iter().zip(loads).map(|(link, &load)| link.latency.externality(load)).collect())
     }
 
+    /// Checks that what enters each node leaves it, to one part in 10⁵ of the demand.
+    fn check_balance(&self, traffic: &Traffic, flows: &[f64]) -> Result<(), CongestionError> {
+        let mut surpluses = vec![0.0; self.network.nodes().len()];
+        let returns =
+            traffic.pairs().iter().map(|pair| ([pair.destination, pair.origin], pair.rate));
+        for ([from, to], flow) in
+            self.network.ends().iter().copied().zip(flows.iter().copied()).chain(returns)
+        {
+            surpluses[from as usize] -= flow;
+            surpluses[to as usize] += flow;
+        }
+        let allowed = 1e-5 * traffic.pairs().iter().map(|pair| pair.rate).sum::<f64>();
+        let node = surpluses.iter().position(|surplus| surplus.abs() > allowed);
+        node.map_or(Ok(()), |node| {
+            Err(CongestionError::Unbalanced(Some(self.network.nodes()[node])))
+        })
+    }
+
     fn spending<'a>(&self, flows: &[Vec<f64>], prices: impl Iterator<Item = &'a [f64]>) -> f64 {
         let classes = self.traffic.iter().zip(flows).zip(prices);
         classes.fold(0.0, |total, ((traffic, flows), prices)| {
@@ -143,4 +172,10 @@ impl CongestionGame {
             total + traffic.car_equivalents() * used.map(|(flow, price)| flow * price).sum::<f64>()
         })
     }
+}
+
+/// A subsidy that cancels the time may, by rounding, leave a hair less than nothing.
+fn add_surcharge(time: f64, surcharge: f64) -> f64 {
+    let cost = time + surcharge;
+    if (-1e-15 * time..0.0).contains(&cost) { 0.0 } else { cost }
 }

@@ -111,6 +111,15 @@ impl Latency {
         }
     }
 
+    /// Whether the time is known to be an affine function of the load.
+    pub(super) fn is_affine(&self) -> bool {
+        match self {
+            Self::Bpr { power, .. } => *power == 1.0 || self.is_constant() || self.is_closed(),
+            Self::Polynomial(coefficients) => coefficients.iter().skip(2).all(|&a| a == 0.0),
+            Self::Queue { .. } | Self::Custom(_) => false,
+        }
+    }
+
     /// Whether `load` is more than the link can carry.
     pub fn is_overloaded(&self, load: f64) -> bool {
         match self {

@@ -30,6 +30,9 @@ pub struct PairCost {
 
 impl Route {
     /// The route along `links`, whose ends `end_ids` gives and whose costs are in `link_costs`.
+    ///
+    /// # Panics
+    /// Like a slice, if a link has no cost.
     pub fn along(
         links: &[u32],
         end_ids: impl Fn(usize) -> [NodeId; 2],

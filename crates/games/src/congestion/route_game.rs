@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
-use gamedyn_core::{ConvexGame, Game, Layout, Potential, Profile};
-use gamedyn_geometry::Simplex;
+use gamedyn_core::{ConvexGame, Game, Layout, Potential, Profile, Shape};
+use gamedyn_geometry::{Set, Simplex};
 
 use super::{CongestionError, CongestionGame, Route};
 
@@ -19,7 +19,7 @@ pub struct RouteGame {
 #[derive(Debug)]
 struct Routes {
     players: Layout,
-    sets: Vec<Simplex>,
+    sets: Vec<Set>,
     /// Which of `links` belong to which route.
     extents: Layout,
     links: Vec<u32>,
@@ -41,7 +41,9 @@ impl RouteGame {
         for (class, (traffic, pairs)) in game.traffic().iter().zip(&routes).enumerate() {
             for (pair, routes) in traffic.pairs().iter().zip(pairs) {
                 sets.push(
-                    Simplex::new(routes.len(), pair.rate).expect("a pair has trips and a route"),
+                    Simplex::new(routes.len(), pair.rate)
+                        .expect("a pair has trips and a route")
+                        .into(),
                 );
                 let surcharge = |links: &[u32]| {
                     links.iter().map(|&link| traffic.surcharges()[link as usize]).sum()
@@ -112,6 +114,11 @@ impl Game for RouteGame {
         &self.routes.players
     }
 
+    fn shape(&self) -> Shape {
+        let is_affine = self.game.network().links().iter().all(|link| link.latency.is_affine());
+        Shape { is_affine, is_concave: true }
+    }
+
     fn evaluate(&mut self, profile: &[f64], payoffs: &mut [f64]) {
         self.load(profile);
         let times = &mut self.loads;
@@ -125,9 +132,9 @@ impl Game for RouteGame {
 }
 
 impl ConvexGame for RouteGame {
-    type Set = Simplex;
+    type Set = Set;
 
-    fn sets(&self) -> &[Simplex] {
+    fn sets(&self) -> &[Set] {
         &self.routes.sets
     }
 }

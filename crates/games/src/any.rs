@@ -1,0 +1,143 @@
+//! Games whose kind is only known when a file is read, and the names that come with them.
+
+use gamedyn_core::{ConvexGame, Game, Lanes, Layout, Profile, Shape};
+use gamedyn_geometry::Set;
+
+use crate::congestion::RouteGame;
+use crate::{FiniteGame, FormulaGame, GameError, SymmetricGame};
+
+/// A game of any of the kinds that files and built-in names give.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum AnyGame {
+    /// One population with a fitness matrix.
+    Symmetric(SymmetricGame),
+    /// Players with finitely many actions.
+    Finite(FiniteGame),
+    /// A population or continuous game with formulas.
+    Formula(FormulaGame),
+    /// Traffic on listed routes.
+    Routes(RouteGame),
+}
+
+macro_rules! on_each_kind {
+    ($any:expr, $game:ident => $work:expr) => {
+        match $any {
+            AnyGame::Symmetric($game) => $work,
+            AnyGame::Finite($game) => $work,
+            AnyGame::Formula($game) => $work,
+            AnyGame::Routes($game) => $work,
+        }
+    };
+}
+
+impl Game for AnyGame {
+    #[inline]
+    fn layout(&self) -> &Layout {
+        on_each_kind!(self, game => game.layout())
+    }
+
+    fn evaluate(&mut self, profile: &[f64], payoffs: &mut [f64]) {
+        on_each_kind!(self, game => game.evaluate(profile, payoffs));
+    }
+
+    #[inline(always)]
+    fn incentives(&mut self, time: f64, profile: &[f64], payoffs: &mut [f64]) {
+        on_each_kind!(self, game => game.incentives(time, profile, payoffs));
+    }
+
+    fn incentives_lanes(&mut self, time: Lanes, profile: &[Lanes], payoffs: &mut [Lanes]) {
+        on_each_kind!(self, game => game.incentives_lanes(time, profile, payoffs));
+    }
+
+    fn jacobian(&mut self, profile: &[f64], jacobian: &mut [f64]) {
+        on_each_kind!(self, game => game.jacobian(profile, jacobian));
+    }
+
+    fn shape(&self) -> Shape {
+        on_each_kind!(self, game => game.shape())
+    }
+}
+
+impl ConvexGame for AnyGame {
+    type Set = Set;
+
+    fn sets(&self) -> &[Set] {
+        on_each_kind!(self, game => game.sets())
+    }
+}
+
+/// What a game's players and strategies are called. A name may be empty or repeated.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Names {
+    /// The game's title.
+    pub title: String,
+    /// The players' names.
+    pub players: Vec<String>,
+    /// For each player, the names of its strategies or variables.
+    pub strategies: Vec<Vec<String>>,
+}
+
+impl Names {
+    /// The name of `player`, or `player 1` and so on if it has none.
+    pub fn player(&self, player: usize) -> String {
+        given(self.players.get(player)).unwrap_or_else(|| format!("player {}", player + 1))
+    }
+
+    /// The name of a strategy, or its number from 1 if it has none.
+    pub fn strategy(&self, player: usize, strategy: usize) -> String {
+        let name = self.strategies.get(player).and_then(|names| names.get(strategy));
+        given(name).unwrap_or_else(|| (strategy + 1).to_string())
+    }
+}
+
+fn given(name: Option<&String>) -> Option<String> {
+    name.filter(|name| !name.is_empty()).cloned()
+}
+
+/// A game with its names and, perhaps, a profile from which it is interesting to start.
+#[derive(Clone, Debug)]
+pub struct NamedGame {
+    /// The game.
+    pub game: AnyGame,
+    /// Its names.
+    pub names: Names,
+    /// The suggested start.
+    pub start: Option<Profile>,
+}
+
+impl NamedGame {
+    /// The game as one population: it is one, or it has two players and is symmetric.
+    pub fn into_symmetric(mut self) -> Result<Self, GameError> {
+        match &self.game {
+            AnyGame::Symmetric(_) => return Ok(self),
+            AnyGame::Finite(game) => self.game = AnyGame::Symmetric(game.one_population()?),
+            _ => return Err(GameError::IsNot("a matrix game, so it cannot be read as symmetric")),
+        }
+        self.names.players.clear();
+        self.names.strategies.truncate(1);
+        self.start = self.start.map(|start| vec![start[0].to_vec()].into());
+        Ok(self)
+    }
+
+    /// The game as a zero-sum one: it is one, or it is one matrix A, which then becomes (A, −A).
+    pub fn into_zero_sum(mut self) -> Result<Self, GameError> {
+        match &self.game {
+            AnyGame::Symmetric(game) => {
+                self.game = AnyGame::Finite(FiniteGame::zero_sum(game.fitness())?)
+            }
+            AnyGame::Finite(game)
+                if game.layout().players() == 2
+                    && (0..game.outcomes())
+                        .all(|outcome| game.payoff(0, outcome) == -game.payoff(1, outcome)) =>
+            {
+                return Ok(self);
+            }
+            _ => return Err(GameError::IsNot("zero-sum, nor one matrix that could be read so")),
+        }
+        self.names.players.clear();
+        self.names.strategies.extend_from_within(..);
+        self.start = self.start.map(|start| vec![start[0].to_vec(); 2].into());
+        Ok(self)
+    }
+}

@@ -1,0 +1,113 @@
+//! Games whose evaluation is a closure over plain numbers.
+
+use gamedyn_core::{ConvexGame, Domain, Game, Layout, Shape};
+use gamedyn_geometry::Set;
+
+/// A game whose closure writes Φ(x), given all players' strategies end to end.
+///
+/// ```
+/// use gamedyn_games::ClosureGame;
+/// use gamedyn_geometry::Simplex;
+///
+/// // Three foraging patches, each of which yields less as it gets crowded.
+/// let foragers = ClosureGame::population([Simplex::new(3, 10.0)?], |crowds, yields| {
+///     for (patch, richness) in [3.0, 2.0, 1.0].into_iter().enumerate() {
+///         yields[patch] = richness / (1.0 + crowds[patch]);
+///     }
+/// });
+/// # Ok::<(), gamedyn_geometry::GeometryError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct ClosureGame<F> {
+    evaluation: F,
+    sets: Vec<Set>,
+    layout: Layout,
+    shape: Shape,
+}
+
+impl<F: FnMut(&[f64], &mut [f64])> ClosureGame<F> {
+    /// A continuous game: `gradients` writes the gradient of each player's payoff in its own strategy.
+    pub fn continuous(sets: impl IntoIterator<Item: Into<Set>>, gradients: F) -> Self {
+        let sets: Vec<Set> = sets.into_iter().map(Into::into).collect();
+        Self {
+            evaluation: gradients,
+            layout: Layout::new(sets.iter().map(Domain::dim)),
+            sets,
+            shape: Shape::default(),
+        }
+    }
+
+    /// A population game: `payoffs` writes what each strategy earns.
+    pub fn population(sets: impl IntoIterator<Item: Into<Set>>, payoffs: F) -> Self {
+        Self::continuous(sets, payoffs).with_shape(Shape { is_affine: false, is_concave: true })
+    }
+
+    /// Declares what you know of the game. Analysis takes it on trust.
+    pub fn with_shape(self, shape: Shape) -> Self {
+        Self { shape, ..self }
+    }
+}
+
+impl<F: FnMut(&[f64], &mut [f64])> Game for ClosureGame<F> {
+    fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    #[inline(always)]
+    fn evaluate(&mut self, profile: &[f64], payoffs: &mut [f64]) {
+        (self.evaluation)(profile, payoffs);
+    }
+
+    fn shape(&self) -> Shape {
+        self.shape
+    }
+}
+
+impl<F: FnMut(&[f64], &mut [f64])> ConvexGame for ClosureGame<F> {
+    type Set = Set;
+
+    fn sets(&self) -> &[Set] {
+        &self.sets
+    }
+}
+
+/// One player against payoffs U(t) that depend on time alone, and may jump.
+///
+/// Give the times of the jumps to the run as break points, or a step may miss a short pulse.
+#[derive(Clone, Debug)]
+pub struct Process<F> {
+    payoffs: F,
+    sets: [Set; 1],
+    layout: Layout,
+}
+
+impl<F: FnMut(f64, &mut [f64])> Process<F> {
+    /// The process on `set` for which `payoffs(t, u)` writes U(t).
+    pub fn new(set: impl Into<Set>, payoffs: F) -> Self {
+        let set = set.into();
+        Self { payoffs, layout: Layout::new([set.dim()]), sets: [set] }
+    }
+}
+
+impl<F: FnMut(f64, &mut [f64])> Game for Process<F> {
+    fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// U(0).
+    fn evaluate(&mut self, profile: &[f64], payoffs: &mut [f64]) {
+        self.incentives(0.0, profile, payoffs);
+    }
+
+    fn incentives(&mut self, time: f64, _profile: &[f64], payoffs: &mut [f64]) {
+        (self.payoffs)(time, payoffs);
+    }
+}
+
+impl<F: FnMut(f64, &mut [f64])> ConvexGame for Process<F> {
+    type Set = Set;
+
+    fn sets(&self) -> &[Set] {
+        &self.sets
+    }
+}

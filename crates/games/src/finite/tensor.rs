@@ -1,0 +1,264 @@
+use std::sync::Arc;
+
+use gamedyn_core::{
+    ConvexGame, Game, Lanes, Layout, Profile, Shape, dot, vectorized, with_scratch,
+};
+use gamedyn_geometry::{Set, Simplex};
+
+use super::products::{Operand, multiply};
+use super::table::Table;
+use crate::{GameError, Matrix, SymmetricGame};
+
+/// Players who each mix over finitely many actions. Φ is each action's expected payoff.
+///
+/// An *outcome* is an action for each player. Outcomes are numbered with the first player's action
+/// changing fastest, as in Gambit's files. Clones share their payoffs.
+#[derive(Clone, Debug)]
+pub struct FiniteGame {
+    tables: Arc<[Table]>,
+    layout: Layout,
+    sets: Arc<[Set]>,
+    scratch: [Vec<f64>; 2],
+    lane_scratch: [Vec<Lanes>; 2],
+}
+
+impl FiniteGame {
+    /// The most payoffs, of all players together.
+    pub const MAX_PAYOFFS: usize = 500_000_000;
+
+    /// The number of outcomes of players with these numbers of `actions`, if that is a game.
+    pub fn count_outcomes(actions: &[usize]) -> Result<usize, GameError> {
+        match actions.iter().try_fold(actions.len(), |product, &count| product.checked_mul(count)) {
+            Some(0) => Err(GameError::Empty),
+            Some(payoffs) if payoffs <= Self::MAX_PAYOFFS => Ok(payoffs / actions.len()),
+            _ => Err(GameError::TooLarge),
+        }
+    }
+
+    /// The game with these numbers of `actions`, and for each player the payoff of each outcome.
+    pub fn from_tables(actions: &[usize], tables: Vec<Vec<f64>>) -> Result<Self, GameError> {
+        let outcomes = Self::count_outcomes(actions)?;
+        GameError::check_length("tables of payoffs", actions.len(), tables.len())?;
+        tables
+            .iter()
+            .try_for_each(|table| GameError::check_length("payoffs", outcomes, table.len()))?;
+        Ok(Self {
+            tables: tables.into_iter().map(Table::new).collect::<Result<_, _>>()?,
+            layout: Layout::new(actions.iter().copied()),
+            sets: actions
+                .iter()
+                .map(|&count| Simplex::new(count, 1.0).map(Set::from))
+                .collect::<Result<_, _>>()?,
+            scratch: Default::default(),
+            lane_scratch: Default::default(),
+        })
+    }
+
+    /// The game in which `payoff(player, outcome)` is paid, where `outcome` lists everyone's action.
+    pub fn from_fn(
+        actions: &[usize],
+        mut payoff: impl FnMut(usize, &[usize]) -> f64,
+    ) -> Result<Self, GameError> {
+        let outcomes = Self::count_outcomes(actions)?;
+        let mut tables = vec![Vec::with_capacity(outcomes); actions.len()];
+        let mut outcome = vec![0; actions.len()];
+        for _ in 0..outcomes {
+            tables
+                .iter_mut()
+                .enumerate()
+                .for_each(|(player, table)| table.push(payoff(player, &outcome)));
+            for (action, &count) in outcome.iter_mut().zip(actions) {
+                *action = (*action + 1) % count;
+                if *action > 0 {
+                    break;
+                }
+            }
+        }
+        Self::from_tables(actions, tables)
+    }
+
+    /// Two players. The first picks a row and the second a column of both matrices.
+    pub fn bimatrix(
+        first: impl Into<Matrix>,
+        second: impl Into<Matrix>,
+    ) -> Result<Self, GameError> {
+        let (first, second) = (first.into(), second.into());
+        GameError::check_length("rows in the second matrix", first.shape()[0], second.shape()[0])?;
+        GameError::check_length(
+            "columns in the second matrix",
+            first.shape()[1],
+            second.shape()[1],
+        )?;
+        Self::from_tables(&first.shape(), vec![first.into_columns(), second.into_columns()])
+    }
+
+    /// Two players, of whom the second pays the first the entry of `matrix`.
+    pub fn zero_sum(matrix: impl Into<Matrix>) -> Result<Self, GameError> {
+        let matrix = matrix.into();
+        let (shape, gains) = (matrix.shape(), matrix.into_columns());
+        let losses = gains.iter().map(|gain| 0.0 - gain).collect();
+        Self::from_tables(&shape, vec![gains, losses])
+    }
+
+    /// The game as one population, if it has two players and B = Aᵀ.
+    pub fn one_population(&self) -> Result<SymmetricGame, GameError> {
+        let is_not =
+            GameError::IsNot("symmetric: that needs two players whose matrices are transposes");
+        let [rows, columns] = self.actions()[..] else { return Err(is_not) };
+        let matrix = |player| {
+            Matrix::from_fn(rows, columns, |row, column| self.payoff(player, column * rows + row))
+        };
+        if matrix(0) == matrix(1).transpose() { SymmetricGame::new(matrix(0)) } else { Err(is_not) }
+    }
+
+    /// Each player's number of actions.
+    pub fn actions(&self) -> Vec<usize> {
+        self.layout.ranges().map(|range| range.len()).collect()
+    }
+
+    /// The number of outcomes.
+    pub fn outcomes(&self) -> usize {
+        self.tables[0].entries.len()
+    }
+
+    /// What `player` gets at the outcome with this number.
+    ///
+    /// # Panics
+    /// Like a slice, if there is no such player or outcome.
+    #[inline]
+    pub fn payoff(&self, player: usize, outcome: usize) -> f64 {
+        self.tables[player].payoff(outcome)
+    }
+
+    /// Each player's expected payoff under `profile`.
+    pub fn expected_payoffs(&mut self, profile: &Profile) -> Result<Vec<f64>, GameError> {
+        GameError::check_length("probabilities", self.layout.dim(), profile.flat().len())?;
+        let mut payoffs = vec![0.0; self.layout.dim()];
+        self.incentives(0.0, profile.flat(), &mut payoffs);
+        let players = self.tables.iter().zip(self.layout.ranges());
+        Ok(players
+            .map(|(table, range)| {
+                table.offset + dot(&payoffs[range.clone()], &profile.flat()[range])
+            })
+            .collect())
+    }
+}
+
+/// Sums each player's table over the later players' actions, last first, then over the earlier ones'.
+#[inline(always)]
+fn expect<T: Operand>(
+    tables: &[Table],
+    layout: &Layout,
+    scratch: &mut [Vec<T>; 2],
+    profile: &[T],
+    payoffs: &mut [T],
+) {
+    if let [first, second] = tables {
+        let rows = layout.range(0).len();
+        let ((x, y), (row_payoffs, column_payoffs)) =
+            (profile.split_at(rows), payoffs.split_at_mut(rows));
+        multiply(&first.entries, false, y, row_payoffs);
+        return multiply(&second.entries, true, x, column_payoffs);
+    }
+    let [chances, sums] = scratch;
+    let mut earlier = 1;
+    for (player, table) in tables.iter().enumerate() {
+        let own = &mut payoffs[layout.range(player)];
+        joint_chances(profile, layout, player + 1..tables.len(), chances);
+        sums.resize(earlier * own.len(), T::splat(0.0));
+        multiply(&table.entries, false, chances, sums);
+        joint_chances(profile, layout, 0..player, chances);
+        for (payoff, sums) in own.iter_mut().zip(sums.chunks_exact(earlier)) {
+            *payoff = T::splat(0.0);
+            for (sum, &chance) in sums.iter().zip(&*chances) {
+                *payoff = sum.times_plus(chance, *payoff);
+            }
+        }
+        earlier *= own.len();
+    }
+}
+
+/// Writes the probability of each combination of the actions of `players`.
+#[inline(always)]
+fn joint_chances<T: Operand>(
+    profile: &[T],
+    layout: &Layout,
+    players: std::ops::Range<usize>,
+    chances: &mut Vec<T>,
+) {
+    chances.clear();
+    chances.push(T::splat(1.0));
+    for player in players {
+        let (known, strategy) = (chances.len(), &profile[layout.range(player)]);
+        chances.resize(known * strategy.len(), T::splat(0.0));
+        for (action, &chance) in strategy.iter().enumerate().rev() {
+            for index in 0..known {
+                chances[action * known + index] = chances[index] * chance;
+            }
+        }
+    }
+}
+
+impl Game for FiniteGame {
+    #[inline]
+    fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    fn evaluate(&mut self, profile: &[f64], payoffs: &mut [f64]) {
+        self.incentives(0.0, profile, payoffs);
+        for (table, range) in self.tables.iter().zip(self.layout.ranges()) {
+            payoffs[range].iter_mut().for_each(|payoff| *payoff += table.offset);
+        }
+    }
+
+    fn incentives(&mut self, _time: f64, profile: &[f64], payoffs: &mut [f64]) {
+        expect(&self.tables, &self.layout, &mut self.scratch, profile, payoffs);
+    }
+
+    fn incentives_lanes(&mut self, _time: Lanes, profile: &[Lanes], payoffs: &mut [Lanes]) {
+        vectorized(
+            #[inline(always)]
+            || expect(&self.tables, &self.layout, &mut self.lane_scratch, profile, payoffs),
+        );
+    }
+
+    /// Φ is linear in each other player's strategy, so a column is Φ with that player at one action.
+    fn jacobian(&mut self, profile: &[f64], jacobian: &mut [f64]) {
+        let (layout, dim) = (self.layout.clone(), profile.len());
+        let rows = layout.range(0).len();
+        for range in layout.ranges() {
+            for action in range.clone() {
+                let column = &mut jacobian[action * dim..][..dim];
+                match &*self.tables {
+                    [_, second] if action < rows => {
+                        column[rows..]
+                            .iter_mut()
+                            .zip(second.entries[action..].iter().step_by(rows))
+                            .for_each(|(slope, payoff)| *slope = *payoff);
+                    }
+                    [first, _] => column[..rows]
+                        .copy_from_slice(&first.entries[(action - rows) * rows..][..rows]),
+                    _ => with_scratch(dim, |pure| {
+                        pure.copy_from_slice(profile);
+                        range.clone().for_each(|other| pure[other] = f64::from(other == action));
+                        self.incentives(0.0, pure, column);
+                    }),
+                }
+                column[range.clone()].fill(0.0);
+            }
+        }
+    }
+
+    fn shape(&self) -> Shape {
+        Shape { is_affine: self.tables.len() <= 2, is_concave: true }
+    }
+}
+
+impl ConvexGame for FiniteGame {
+    type Set = Set;
+
+    fn sets(&self) -> &[Set] {
+        &self.sets
+    }
+}
