@@ -32,15 +32,62 @@ pub enum DynamicsError {
         /// The player.
         player: usize,
     },
-    /// A learning rate is not positive and finite.
-    #[error("a learning rate must be positive and finite, not {0}")]
-    Rate(f64),
+    /// A start is in the player's set, but the flow has no state that stands for it.
+    #[error(
+        "the regulariser has no scores for this start; leave some of each budget unspent, or use a simplex"
+    )]
+    NoState,
+    /// A rate, a noise level or the like is out of range.
+    #[error("the {name} cannot be {value}")]
+    Setting {
+        /// The setting's name.
+        name: &'static str,
+        /// Its value.
+        value: f64,
+    },
+    /// The dynamic needs simplices, and a player has another kind of set.
+    #[error("this dynamic is only defined on simplices, not on {0}")]
+    NeedsSimplex(&'static str),
+    /// A strategy's numbers would be multiplied by 1 + h·payoff ≤ 0.
+    #[error("a payoff of {payoff} leaves no offspring; the step must be below {}", -1.0 / payoff)]
+    Extinction {
+        /// The payoff.
+        payoff: f64,
+    },
+    /// One start of an ensemble failed.
+    #[error("start {}: {error}", index + 1)]
+    Member {
+        /// Its position among the starts.
+        index: usize,
+        /// What went wrong.
+        error: Box<DynamicsError>,
+    },
+    /// A regulariser is not defined on a player's set.
+    #[error(transparent)]
+    Geometry(#[from] gamedyn_geometry::GeometryError),
     /// The integration failed.
     #[error(transparent)]
     Integration(#[from] IntegrationError),
 }
 
 impl DynamicsError {
+    pub(crate) fn positive(name: &'static str, value: f64) -> Result<f64, Self> {
+        if value > 0.0 && value.is_finite() {
+            Ok(value)
+        } else {
+            Err(Self::Setting { name, value })
+        }
+    }
+
+    /// One rate for each of the `players`, from a list of that many or of one for everyone.
+    pub(crate) fn spread<T: Clone>(rates: Vec<T>, players: usize) -> Result<Vec<T>, Self> {
+        match &rates[..] {
+            [rate] => Ok(vec![rate.clone(); players]),
+            _ if rates.len() == players => Ok(rates),
+            _ => Err(Self::Players { what: "rate", expected: players, found: rates.len() }),
+        }
+    }
+
     /// Checks that `sizes` has one entry for each player, equal to that player's dimension.
     pub(crate) fn check_sizes(
         what: &'static str,

@@ -1,24 +1,38 @@
-//! Learning dynamics, each written once for every game.
+//! Learning dynamics in continuous time, each written once for every game and set where it is defined.
 //!
-//! In a [`ScoreFlow`] each player adds up payoffs, y' = Φ(x), and plays x = ∇F\*(λy) for a
-//! regulariser F and a rate λ. With entropy on a simplex of mass ρ this is exponential learning,
-//! x = ρ·logit(λy), and the shares follow the replicator equation x' = λx(Φ − ⟨x, Φ⟩/ρ).
+//! In a [`ScoreFlow`] each player adds up payoffs, y' = Φ(x), and plays x = ∇F\*(η(t)·y) for a
+//! regulariser F and a rate η. With entropy on a simplex this is exponential learning, and the shares
+//! follow the replicator equation x' = ηx(Φ − ⟨x, Φ⟩). In a [`DirectFlow`] a [rule](rules) moves the
+//! strategies themselves: along a gradient, a projection, or towards better replies.
+//!
+//! A [`Simulation`] follows any flow, from one start or from an ensemble of them.
 //!
 //! ```
 //! use gamedyn_dynamics::{ScoreFlow, Simulation};
-//! use gamedyn_games::congestion::{RouteSet, braess};
+//! use gamedyn_games::SymmetricGame;
 //!
-//! let game = RouteSet::new(&braess())?.into_game();
-//! let mut flow = ScoreFlow::exponential_learning(game);
-//! let end = Simulation::until(5.0).run(&mut flow, &"4,1,1".parse()?)?;
-//! assert!(end.profile[0].iter().all(|flow| (flow - 2.0).abs() < 1e-6));
+//! let game = SymmetricGame::new([[0.0, -1.0, 1.0], [1.0, 0.0, -1.0], [-1.0, 1.0, 0.0]])?;
+//! let mut flow = ScoreFlow::replicator(game)?;
+//! let end = Simulation::until(100.0).run(&mut flow, &[0.5, 0.3, 0.2].into())?;
+//! // Rock-paper-scissors keeps the product of the shares.
+//! assert!((end.profile[0].iter().product::<f64>() - 0.03).abs() < 1e-9);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod basins;
+mod direct_flow;
+mod ensemble;
 mod error;
+mod generations;
+mod rate;
+pub mod rules;
 mod score_flow;
 mod simulation;
 
+pub use basins::{Attractor, Basins};
+pub use direct_flow::DirectFlow;
 pub use error::DynamicsError;
+pub use generations::Generations;
+pub use rate::Rate;
 pub use score_flow::ScoreFlow;
-pub use simulation::{Outcome, Simulation};
+pub use simulation::{Ending, Outcome, Sample, Simulation};

@@ -1,6 +1,6 @@
 //! Exponential learning on routes, against closed forms.
 
-use gamedyn_core::{Potential, Profile};
+use gamedyn_core::Potential;
 use gamedyn_dynamics::{DynamicsError, ScoreFlow, Simulation};
 use gamedyn_games::congestion::{
     Class, CongestionGame, Latency, Link, Network, RouteGame, RouteSet, Trip, braess, pigou,
@@ -9,12 +9,10 @@ use gamedyn_geometry::Entropy;
 use gamedyn_integrators::Method;
 
 fn learning(game: &CongestionGame) -> ScoreFlow<RouteGame, Entropy> {
-    ScoreFlow::exponential_learning(RouteSet::new(game).unwrap().into_game())
+    ScoreFlow::replicator(RouteSet::new(game).unwrap().into_game()).unwrap()
 }
 
-fn profile(text: &str) -> Profile {
-    text.parse().unwrap()
-}
+use crate::profile;
 
 /// There x' = x(1 − x)², so ln(x / (1 − x)) + 1 / (1 − x) grows like t, and 1 − x falls like 1/t.
 #[test]
@@ -37,12 +35,12 @@ fn each_player_keeps_its_mass_and_learns_at_its_rate_far_below_underflow() {
         Network::new(roads.map(|(from, to, time)| (from, to, Link::new(Latency::constant(time)))));
     let class = Class::new([Trip::new(1, 2, 4.0), Trip::new(3, 4, 0.5)]);
     let mut flow = learning(&CongestionGame::new(network.unwrap(), [class]).unwrap())
-        .with_rates(&[1.0, 3.0])
+        .with_rates([1.0, 3.0])
         .unwrap();
     let start = flow.center();
     let end = Simulation::until(1000.0).run(&mut flow, &start).unwrap();
     assert_eq!(end.profile, profile("4,0/0.5,0"));
-    let logs = flow.log_profile(&end.state).unwrap();
+    let logs = flow.log_profile(end.time, &end.state).unwrap();
     assert!((logs[0][1] - (4f64.ln() - 1000.0)).abs() < 1e-9);
     assert!((logs[1][1] - (0.5f64.ln() - 3000.0)).abs() < 1e-9);
 }
@@ -55,7 +53,8 @@ fn the_potential_rises_to_the_equilibrium() {
     let mut game = flow.game().clone();
     let potentials = trajectory.samples().iter().map(|(_, profile)| game.potential(profile.flat()));
     assert!(potentials.is_sorted_by(|a, b| a < b));
-    let end = Simulation::until(10.0).run(&mut flow, &profile("5.8,0.1,0.1")).unwrap();
+    let end =
+        Simulation::until(10.0).tolerance(1e-10).run(&mut flow, &profile("5.8,0.1,0.1")).unwrap();
     assert!(game.gap(&end.profile).unwrap() < 1e-9);
 }
 
@@ -74,5 +73,5 @@ fn bad_starts_and_rates_are_refused() {
     assert_eq!(run("7,-1,0"), DynamicsError::Start { player: 0 });
     assert!(matches!(run("3,3"), DynamicsError::Dimension { expected: 3, found: 2, .. }));
     assert!(matches!(run("2,2,2/1"), DynamicsError::Players { .. }));
-    assert!(learning(&braess()).with_rates(&[0.0]).is_err());
+    assert!(learning(&braess()).with_rates([0.0]).is_err());
 }

@@ -1,0 +1,32 @@
+//! How one player of a [`DirectFlow`](crate::DirectFlow) moves, given its strategy and payoffs.
+
+mod geometric;
+mod revision;
+
+pub use geometric::{Gradient, Projection, SmoothResponse};
+pub use revision::{Protocol, Revision};
+
+/// A law of motion x' = V(x, Φ) for one player. The first three methods define it.
+pub trait Rule {
+    /// The number of coordinates of a strategy.
+    fn dim(&self) -> usize;
+
+    /// Whether the rule is defined at `strategy`, to within a relative `tolerance`.
+    fn contains(&self, strategy: &[f64], tolerance: f64) -> bool;
+
+    /// Writes x'.
+    fn velocity(&self, strategy: &[f64], payoffs: &[f64], velocity: &mut [f64]);
+
+    /// Returns a `strategy` that a step has taken slightly out of its set.
+    fn restore(&self, _strategy: &mut [f64]) {}
+
+    /// The size below which a coordinate's error counts absolutely.
+    fn error_floor(&self) -> f64 {
+        1.0
+    }
+
+    /// A good fixed step, if the velocity jumps so often that an adaptive method would stall.
+    fn fixed_step(&self) -> Option<f64> {
+        None
+    }
+}
