@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use gamedyn_games::GameError;
 use gamedyn_games::congestion::CongestionError;
 
 /// A file that cannot be read or written. It prints as `file:line: cause`.
@@ -47,9 +48,15 @@ pub enum Cause {
     /// It is a network, and no trips were named or found.
     #[error("found no trips file beside it, such as X_trips.tntp for X_net.tntp")]
     NoTrips,
+    /// It holds one matrix, which could be two games.
+    #[error("one matrix could be a symmetric game or a zero-sum one, and nothing says which")]
+    OneMatrix,
+    /// It is well formed, but describes no valid road network.
+    #[error(transparent)]
+    Congestion(#[from] CongestionError),
     /// It is well formed, but describes no valid game.
     #[error(transparent)]
-    Game(#[from] CongestionError),
+    Game(#[from] GameError),
 }
 
 impl fmt::Display for FormatError {
@@ -69,6 +76,11 @@ pub(crate) struct Fault {
 impl Fault {
     pub(crate) fn malformed(line: usize, message: String) -> Self {
         Self { line: Some(line), cause: Cause::Malformed(message) }
+    }
+
+    /// A fault that has no one line.
+    pub(crate) fn whole(message: impl Into<String>) -> Self {
+        Cause::Malformed(message.into()).into()
     }
 
     /// `what` was needed on `line`, where the file has `found`.

@@ -13,9 +13,12 @@ pub(crate) fn read<T>(
     parse: impl FnOnce(&str) -> Result<T, Fault>,
 ) -> Result<T, FormatError> {
     let bytes = fs::read(path).map_err(Fault::from);
-    bytes
-        .and_then(|bytes| parse(&encoding_rs::UTF_8.decode(&bytes).0))
-        .map_err(|fault| fault.in_file(path))
+    let parsed = bytes.and_then(|bytes| {
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        // Some spreadsheets on a Mac end lines with a lone carriage return.
+        if text.contains('\n') { parse(&text) } else { parse(&text.replace('\r', "\n")) }
+    });
+    parsed.map_err(|fault| fault.in_file(path))
 }
 
 /// Replaces the file at `path` with what `fill` writes, only once all of it is written.
@@ -36,4 +39,9 @@ pub(crate) fn write(
         io::Result::Ok(())
     };
     replace().map_err(|error| Fault::from(error).in_file(path))
+}
+
+/// What follows the last dot of a file's name, in lower case.
+pub(crate) fn ending(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

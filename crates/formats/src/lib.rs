@@ -1,9 +1,8 @@
 //! Files in, plain tables out.
 //!
-//! [`tntp`] reads and writes road networks in the format of *Transportation Networks for Research*,
-//! where a link costs time·(1 + B·(flow/capacity)^power) + toll factor·toll + distance factor·length.
-//! [`tables`] writes results as CSV. A fault in a file is a [`FormatError`] that names the file,
-//! the line and the cause.
+//! [`read_game`] reads any file of a game by its ending: Gambit's [`nfg`], a matrix in CSV or `.npy`,
+//! TOML or JSON with formulas, or a road network in [`tntp`]. [`tables`] has results as CSV. A fault
+//! in a file is a [`FormatError`] that names the file, the line and the cause.
 //!
 //! ```no_run
 //! use gamedyn_formats::tntp::{self, RoadOptions};
@@ -14,9 +13,17 @@
 //! # Ok::<(), gamedyn_formats::FormatError>(())
 //! ```
 
+mod array;
 mod error;
 mod file;
+mod game;
+mod game_file;
+mod matrix;
+pub mod nfg;
+mod sheet;
 pub mod tables;
 pub mod tntp;
 
 pub use error::{Cause, FormatError};
+pub use game::{GameOptions, Loaded, Reading, read_game};
+pub use matrix::read_matrix;

@@ -5,11 +5,12 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use gamedyn_core::Trajectory;
+use gamedyn_core::{Layout, Profile, Trajectory};
+use gamedyn_games::Names;
 use gamedyn_games::congestion::{Network, NodeId, PairCost, Route};
-use serde::Deserialize;
 
 use crate::error::Fault;
+use crate::sheet::{Grid, Sheet, whole_number};
 use crate::{FormatError, file};
 
 /// Writes a row for each link, in the network's order: `from,to`, then the named `columns`.
@@ -63,77 +64,121 @@ pub fn write_routes(
 
 /// Reads what [`write_routes`] wrote.
 pub fn read_routes(path: impl AsRef<Path>) -> Result<Vec<Route>, FormatError> {
-    #[derive(Deserialize)]
-    struct Row<'a> {
-        class: std::num::NonZeroUsize,
-        flow: f64,
-        cost: f64,
-        nodes: &'a str,
-        links: &'a str,
-    }
     file::read(path.as_ref(), |text| {
-        let mut reader =
-            csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text.as_bytes());
-        let header = reader.headers().map_err(csv_fault)?.clone();
-        let needed = ["class", "flow", "cost", "nodes", "links"];
-        if let Some(name) = needed.iter().find(|&&name| !header.iter().any(|column| column == name))
-        {
-            let found = header.iter().collect::<Vec<_>>().join(",");
-            return Err(Fault::expected(1, &format!("a column `{name}`, between commas"), &found));
-        }
-        let (mut record, mut routes) = (csv::StringRecord::new(), Vec::new());
-        while reader.read_record(&mut record).map_err(csv_fault)? {
-            if record.iter().all(str::is_empty) {
-                continue;
-            }
-            let line = record.position().map_or(0, |position| position.line() as usize);
-            let row: Row = record.deserialize(Some(&header)).map_err(csv_fault)?;
-            let list = |text: &str| -> Result<Vec<u64>, Fault> {
+        let mut sheet = Sheet::new(text);
+        let [class, flow, cost, nodes, links] =
+            sheet.find_columns(["class", "flow", "cost", "nodes", "links"])?;
+        let mut routes = Vec::new();
+        while let Some(row) = sheet.next_row()? {
+            let list = |column: usize| -> Result<Vec<u64>, Fault> {
                 let whole = |word: &str| {
-                    word.parse().map_err(|_| Fault::expected(line, "a whole number", word))
+                    whole_number(word)
+                        .ok_or_else(|| Fault::expected(row.line, "a whole number", word))
                 };
-                text.split_ascii_whitespace().map(whole).collect()
+                row.cell(column).split_ascii_whitespace().map(whole).collect()
             };
-            let nodes: Vec<NodeId> = list(row.nodes)?.into_iter().map(NodeId).collect();
-            let links: Vec<usize> =
-                list(row.links)?.iter().map(|&link| (link as usize).wrapping_sub(1)).collect();
-            if nodes.len() != links.len() + 1 || !(0.0..f64::INFINITY).contains(&row.flow) {
-                let message = "a route needs a flow of 0 or more, and one more node than links";
-                return Err(Fault::malformed(line, message.to_owned()));
+            let index = |number: u64| (number as usize).wrapping_sub(1);
+            let nodes: Vec<NodeId> = list(nodes)?.into_iter().map(NodeId).collect();
+            let links: Vec<usize> = list(links)?.into_iter().map(index).collect();
+            let (flow, cost) = (row.number(flow)?, row.number(cost)?);
+            match list(class)?[..] {
+                [class] if class > 0 && nodes.len() == links.len() + 1 && flow >= 0.0 => {
+                    routes.push(Route { class: index(class), flow, cost, nodes, links })
+                }
+                _ => {
+                    let message = "a route needs a class from 1, a flow of 0 or more, and one more node than links";
+                    return Err(Fault::malformed(row.line, message.to_owned()));
+                }
             }
-            routes.push(Route {
-                class: row.class.get() - 1,
-                flow: row.flow,
-                cost: row.cost,
-                nodes,
-                links,
-            });
         }
         Ok(routes)
     })
 }
 
-/// Writes `time`, then a column `x<player>_<strategy>` for each coordinate, for each sample.
+/// Reads a profile with this `layout` from each row, and gives each with its line.
+///
+/// A header and a column of labels are optional.
+pub fn read_profiles(
+    path: impl AsRef<Path>,
+    layout: &Layout,
+) -> Result<Vec<(usize, Profile)>, FormatError> {
+    file::read(path.as_ref(), |text| {
+        let grid = Grid::parse(text)?;
+        let rows = grid.lines.iter().zip(grid.values.chunks(grid.width)).map(|(&line, row)| {
+            let wrong = || {
+                Fault::malformed(
+                    line,
+                    format!("a profile has {} numbers, and this row {}", layout.dim(), row.len()),
+                )
+            };
+            Ok((line, Profile::from_flat(layout, row).ok_or_else(wrong)?))
+        });
+        // 0, 1 is a profile, but 0, 1, 2 is a data frame's header.
+        rows.skip(usize::from(grid.starts_by_counting() && grid.width > 2)).collect()
+    })
+}
+
+/// Writes a header, then a row for each profile.
+pub fn write_profiles(
+    path: impl AsRef<Path>,
+    layout: &Layout,
+    names: &Names,
+    profiles: &[Profile],
+) -> Result<(), FormatError> {
+    write_table(path.as_ref(), column_names(layout, names), profiles, |table, profile| {
+        profile.flat().iter().try_for_each(|&value| table.number(value))
+    })
+}
+
+/// Writes a header, then a row for each profile, after some columns of text with these `titles`.
+pub fn write_labelled_profiles<'a>(
+    path: impl AsRef<Path>,
+    (layout, names): (&Layout, &Names),
+    titles: &[&str],
+    rows: impl IntoIterator<Item = (Vec<String>, &'a Profile)>,
+) -> Result<(), FormatError> {
+    let header = titles.iter().map(|&title| title.to_owned()).chain(column_names(layout, names));
+    write_table(path.as_ref(), header, rows, |table, (labels, profile)| {
+        labels.iter().try_for_each(|label| table.writer.write_field(as_text(label)))?;
+        profile.flat().iter().try_for_each(|&value| table.number(value))
+    })
+}
+
+/// Writes `time`, then a column for each coordinate, for each sample.
 pub fn write_trajectory(
     path: impl AsRef<Path>,
+    names: &Names,
     trajectory: &Trajectory,
 ) -> Result<(), FormatError> {
-    let mut header = vec!["time".to_owned()];
-    if let Some((_, profile)) = trajectory.samples().first() {
-        for (player, strategy) in (1..).zip(profile.strategies()) {
-            header.extend((1..=strategy.len()).map(|index| format!("x{player}_{index}")));
-        }
-    }
+    let columns =
+        trajectory.samples().first().map(|(_, profile)| column_names(profile.layout(), names));
+    let header = std::iter::once("time".to_owned()).chain(columns.into_iter().flatten());
     write_table(path.as_ref(), header, trajectory.samples(), |table, (time, profile)| {
         std::iter::once(time).chain(profile.flat()).try_for_each(|&value| table.number(value))
     })
 }
 
-fn csv_fault(error: csv::Error) -> Fault {
-    let line = error.position().map_or(1, |position| position.line() as usize);
-    match error.kind() {
-        csv::ErrorKind::Deserialize { err, .. } => Fault::malformed(line, err.to_string()),
-        _ => Fault::malformed(line, error.to_string()),
+/// A strategy's name or `x1`, after its player's if there are several. None reads as a number.
+fn column_names(layout: &Layout, names: &Names) -> Vec<String> {
+    let columns = layout.ranges().enumerate().flat_map(|(player, own)| {
+        let prefix = if layout.players() > 1 {
+            format!("{}: ", names.player(player))
+        } else {
+            String::new()
+        };
+        (0..own.len()).map(move |strategy| format!("{prefix}{}", names.strategy(player, strategy)))
+    });
+    columns
+        .map(|name| if name.parse::<f64>().is_ok() { format!("x{name}") } else { as_text(&name) })
+        .collect()
+}
+
+/// Keeps a spreadsheet from running the user's text as a formula.
+fn as_text(text: &str) -> String {
+    if text.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{text}")
+    } else {
+        text.to_owned()
     }
 }
 

@@ -72,6 +72,8 @@ fn other_forms_of_the_same_files() {
     let clean = contents(&read(NET, TRIPS).unwrap());
     let either = [
         ("\n", "\r\n"),
+        ("\n", "\r"),
+        ("<NUMBER OF ZONES> 2", "2016 network"),
         (";", ""),
         (
             "<NUMBER OF ZONES> 2",
@@ -91,6 +93,7 @@ fn other_forms_of_the_same_files() {
         ("\t0\t1\t;", "\t\t1\t;"),
         ("1\t;\n", "1\t; ~ checked\n"),
         ("init_node\tterm_node", "Init node \tTerm node"),
+        ("init_node\tterm_node", "a\tb"),
         (
             "~\tinit_node\tterm_node\tcapacity\tlength\tfree_flow_time",
             "From To Capacity Length Free flow time",
@@ -132,6 +135,8 @@ fn faults_name_their_file_line_and_cause() {
         ("900", "-900", "town_net.tntp:10: the link from 3 to 1 cannot have a capacity of -900"),
         ("\t3\t1\t", "\t3.5\t1\t", "town_net.tntp:10: expected a node's number, found `3.5`"),
         ("<END", "<TOLL FACTOR> -1\n<END", "town_net.tntp:8: the link from 1 to 3 costs -5.5"),
+        ("\t1\t3\t", "\tl\t3\t", "town_net.tntp:7: expected a node's number, found `l`"),
+        ("length\tfree_flow_time", "time\tkm", "town_net.tntp:7: the header moves some columns"),
         (
             "LINKS> 4",
             "LINKS> 5",
@@ -180,6 +185,23 @@ fn the_header_says_which_column_is_which() {
     assert_eq!(first_link("toll\tlink_type", "critical_speed\tlanes").toll, 0.0);
     assert_eq!(first_link("\tspeed\ttoll\tlink_type", " ff speed critical speed lanes").toll, 0.0);
     assert_eq!(first_link("length\tfree_flow_time", "fftt (min)\tlength (km)").length, 1.5);
+    assert_eq!(first_link("capacity\tlength\tfree_flow_time", "cap\ttime\tlength").length, 1.5);
+    assert_eq!(
+        read(edit(NET, "init_node\tterm_node", "to\tfrom"), TRIPS).unwrap().network().end_ids(0),
+        [NodeId(3), NodeId(1)]
+    );
+
+    let toll = |net: &str| read(net, "Origin 1").unwrap().network().links()[0].toll;
+    assert_eq!(
+        toll("<ORIGINAL HEADER>~ speed critical speed lanes\n1 2 1 1 1 0.15 4 55 42.9 2"),
+        0.0
+    );
+    assert_eq!(
+        toll(
+            "~a\tz\tcapacity\tlength\ttime\tb\tpower\tspeed\ttoll\ttype\tid\n1\t2\t1\t1\t1\t0\t4\t55\t\t2\t9"
+        ),
+        0.0
+    );
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use gamedyn_games::congestion::{Class, CongestionError, CongestionGame, Unreachable};
+use gamedyn_games::congestion::{Class, CongestionError, CongestionGame, Network, Unreachable};
 use rayon::prelude::*;
 
 use super::metadata::Factors;
@@ -15,7 +15,7 @@ use crate::{Cause, FormatError, file};
 /// How to read a road network.
 ///
 /// A factor given here overrides one in a trips file, which overrides one in the network file.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct RoadOptions {
     /// A trips file for each vehicle class. With none, the one beside the network file.
     pub trips: Vec<PathBuf>,
@@ -29,6 +29,33 @@ pub struct RoadOptions {
     pub demand_scale: Option<f64>,
     /// Whether to leave out demand that has no route, which is otherwise an error.
     pub drop_unreachable: bool,
+}
+
+impl RoadOptions {
+    /// Applies the factors to a game's one `class` that did not come from a trips file.
+    pub fn adjust(&self, mut class: Class) -> Result<Class, &'static str> {
+        if !self.trips.is_empty() {
+            return Err("trips files only go with a TNTP network; this game has its own trips");
+        }
+        class.toll_factor = self.toll_factor.unwrap_or(class.toll_factor);
+        class.distance_factor = self.distance_factor.unwrap_or(class.distance_factor);
+        class.car_equivalents =
+            self.car_equivalents.first().copied().unwrap_or(class.car_equivalents);
+        class.trips.iter_mut().for_each(|trip| trip.rate *= self.demand_scale.unwrap_or(1.0));
+        Ok(class)
+    }
+
+    /// The game of `classes` on `network`, without unreachable demand if that is allowed.
+    pub fn assemble(
+        &self,
+        network: Network,
+        classes: Vec<Class>,
+    ) -> Result<Roads, CongestionError> {
+        match CongestionGame::dropping_unreachable(network, classes)? {
+            (_, Some(unreachable)) if !self.drop_unreachable => Err(unreachable.into()),
+            (game, dropped) => Ok(Roads { game, dropped }),
+        }
+    }
 }
 
 /// What [`read_game`] found.
@@ -84,12 +111,9 @@ pub fn read_game(path: impl AsRef<Path>, options: &RoadOptions) -> Result<Roads,
             car_equivalents: options.car_equivalents.get(index).copied().unwrap_or(1.0),
         });
     }
-    let built = match CongestionGame::dropping_unreachable(network, classes) {
-        Ok((_, Some(unreachable))) if !options.drop_unreachable => Err(unreachable.into()),
-        built => built,
-    };
-    let (game, dropped) = built.map_err(|error| network::at_link(error, &lines).in_file(path))?;
-    Ok(Roads { game, dropped })
+    options
+        .assemble(network, classes)
+        .map_err(|error| network::at_link(error, &lines).in_file(path))
 }
 
 /// The file of a `kind` (`trips` or `node`) beside the network file `X_net.tntp`.

@@ -38,6 +38,8 @@ pub(super) struct Metadata<'a> {
     pub factors: Factors,
     /// The last comment before the data that names the columns.
     pub column_names: &'a str,
+    /// Whether the names put something else where the toll usually is.
+    pub has_no_tolls: bool,
     /// The text from the first line of data on.
     pub body: &'a str,
     /// The number of that line.
@@ -59,10 +61,14 @@ impl<'a> Metadata<'a> {
                 let tag = tag.split_whitespace().collect::<Vec<_>>().join(" ").to_uppercase();
                 metadata
                     .read_tag(&tag, split_comment(value).0.trim().trim_end_matches(';').trim())?;
+                metadata.has_no_tolls |= tag == "ORIGINAL HEADER" && lacks_tolls(value);
                 remark = if tag == "END OF METADATA" { value } else { "" };
             }
             let lowercase = remark.to_lowercase();
-            if lowercase.contains("capacity") && lowercase.contains("length") {
+            if lowercase.contains("cap")
+                && ["length", "dist", "power", "beta"].iter().any(|word| lowercase.contains(word))
+            {
+                metadata.has_no_tolls = lacks_tolls(remark);
                 metadata.column_names = remark;
             }
             metadata.body = &metadata.body[line.len()..];
@@ -102,11 +108,24 @@ fn rounded(value: f64, written: &str) -> Rounded {
     Rounded { value, error: (1e-5 * value.abs()).max(0.5 * last_place) }
 }
 
-/// A row starts with a number, and trips with the word `Origin` and a number.
+/// Some networks have a critical speed and a number of lanes in place of a toll and a type.
+fn lacks_tolls(header: &str) -> bool {
+    let header = header.to_lowercase();
+    !header.contains("toll") && (header.contains("critical") || header.contains("lanes"))
+}
+
+/// Most fields of a row hold a number, even if one is mistyped. A title's do not.
 fn is_data(line: &str) -> bool {
-    let start =
-        after_origin(line).map_or(line, str::trim_start).trim_start_matches(['-', '+', '"']);
-    start.starts_with(|first: char| first.is_ascii_digit())
+    let fields =
+        split_comment(after_origin(line).unwrap_or(line)).0.split([' ', '\t', ':', ';', ',']);
+    let is_number = |field: &str| {
+        field.trim_start_matches(['-', '+', '.', '"']).starts_with(|c: char| c.is_ascii_digit())
+    };
+    let balance: isize = fields
+        .filter(|field| !field.is_empty())
+        .map(|field| if is_number(field) { 1 } else { -1 })
+        .sum();
+    balance > 0 && !line.starts_with('<')
 }
 
 /// What follows the word `Origin`, in any letter case, if `text` starts with it.

@@ -26,9 +26,7 @@ pub(super) fn parse(text: &str) -> Result<NetworkFile, Fault> {
     let rows: Vec<(usize, &str)> = numbered_lines(metadata.body, metadata.body_line).collect();
     let (mut links, mut lines) = (Vec::with_capacity(rows.len()), Vec::with_capacity(rows.len()));
     if let Some((line, row)) = records(&rows).next() {
-        let mut fields = Vec::new();
-        split_row(row, None, &mut fields);
-        let columns = Columns::new(metadata.column_names, fields.len(), line)?;
+        let columns = Columns::new(&metadata, row, line)?;
         let parts: Vec<_> = rows.par_chunks(1024).map(|rows| read_links(rows, &columns)).collect();
         for part in parts {
             for (line, link) in part? {
@@ -42,7 +40,7 @@ pub(super) fn parse(text: &str) -> Result<NetworkFile, Fault> {
         return Err(Cause::CutShort { what: "links", declared, found }.into());
     }
     if links.is_empty() {
-        return Err(Cause::Malformed("the file has no links".to_owned()).into());
+        return Err(Fault::whole("the file has no links"));
     }
     let first_through = metadata.first_through_node.unwrap_or(NodeId(0));
     let network = Network::new(links).map_err(|error| at_link(error, &lines))?;
@@ -66,7 +64,7 @@ fn records<'a>(lines: &[(usize, &'a str)]) -> impl Iterator<Item = (usize, &'a s
 fn read_links(lines: &[(usize, &str)], columns: &Columns) -> Result<Vec<(usize, Row)>, Fault> {
     let mut fields = Vec::new();
     let links = records(lines).map(|(line, row)| {
-        split_row(row, Some(columns.width), &mut fields);
+        split_row(row, columns.width, &mut fields);
         Ok((line, read_link(&fields, columns, line)?))
     });
     links.collect()
@@ -80,7 +78,8 @@ fn read_link(fields: &[&str], columns: &Columns, line: usize) -> Result<Row, Fau
             format!("this row has {found} fields, and the first has {width}"),
         ));
     }
-    let (from, to) = (node_id(fields[0], line)?, node_id(fields[1], line)?);
+    let (from, to) =
+        (node_id(fields[columns.ends[0]], line)?, node_id(fields[columns.ends[1]], line)?);
     let read = |column: usize, what| number(fields[column], line, what);
     let (capacity, b) = (read(columns.capacity, "the capacity")?, read(columns.b, "B")?);
     // A link that its capacity closes needs no time.

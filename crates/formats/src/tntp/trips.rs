@@ -19,7 +19,7 @@ pub(super) fn parse(text: &str) -> Result<TripsFile, Fault> {
         return Err(Cause::WrongKind { expected: "trips", found: "network" }.into());
     }
     if metadata.body.is_empty() && metadata.total_trips.is_none() {
-        return Err(Cause::Malformed("the file has no `Origin` lines".to_owned()).into());
+        return Err(Fault::whole("the file has no `Origin` lines"));
     }
     let mut trips = Vec::new();
     let mut found = 0.0;
