@@ -15,7 +15,7 @@ fn main() -> Result {
 
     let mut routes = RouteSet::new(&town)?;
     routes.add(RoadSolver::new().equilibrium(&town)?.routes())?;
-    let mut flow = ScoreFlow::exponential_learning(routes.into_game());
+    let mut flow = ScoreFlow::replicator(routes.into_game())?;
     let start = flow.center();
     criterion.bench_function("town/exponential learning", |bencher| {
         bencher.iter(|| Simulation::until(10.0).run(&mut flow, &start).unwrap());

@@ -21,7 +21,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let packets = Class::new([Trip::new(north, server, 5.0), Trip::new(south, server, 4.0)]);
     let game = CongestionGame::new(Network::from_graph(&graph)?, [packets])?;
 
-    let mut flow = ScoreFlow::exponential_learning(RouteSet::new(&game)?.into_game());
+    let mut flow = ScoreFlow::replicator(RouteSet::new(&game)?.into_game())?;
     let start = flow.center();
     let trajectory = Simulation::until(20.0).samples(5).record(&mut flow, &start)?;
     for (time, profile) in trajectory.samples() {

@@ -52,3 +52,16 @@ pub fn time(command: &mut Command) -> Result<(f64, String)> {
         }
     }
 }
+
+/// The median time of each job in seconds. They take turns, so that noise falls on all alike.
+pub fn race<const N: usize>(mut jobs: [&mut dyn FnMut(); N]) -> [f64; N] {
+    let mut times = [[0.0; 41]; N];
+    for turn in 0..41 {
+        for (job, times) in jobs.iter_mut().zip(&mut times) {
+            let start = Instant::now();
+            job();
+            times[turn] = start.elapsed().as_secs_f64();
+        }
+    }
+    times.map(|mut times| *times.select_nth_unstable_by(20, f64::total_cmp).1)
+}

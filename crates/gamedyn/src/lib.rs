@@ -15,9 +15,11 @@
 //!
 //! The default `cli` feature builds the `gamedyn` command. A library can turn it off.
 
+pub use gamedyn_analysis as analysis;
 pub use gamedyn_core::*;
 pub use gamedyn_dynamics as dynamics;
 pub use gamedyn_formats as formats;
+pub use gamedyn_formula as formula;
 pub use gamedyn_games as games;
 pub use gamedyn_geometry as geometry;
 pub use gamedyn_integrators as integrators;

@@ -1,8 +1,11 @@
 //! Everything that ends the command with status 2.
 
+use gamedyn::analysis::AnalysisError;
 use gamedyn::dynamics::DynamicsError;
 use gamedyn::formats::{Cause, FormatError};
+use gamedyn::games::GameError;
 use gamedyn::games::congestion::CongestionError;
+use gamedyn::geometry::GeometryError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -14,6 +17,12 @@ pub enum Error {
     Congestion(#[from] CongestionError),
     #[error(transparent)]
     Dynamics(#[from] DynamicsError),
+    #[error(transparent)]
+    Game(#[from] GameError),
+    #[error(transparent)]
+    Geometry(#[from] GeometryError),
+    #[error(transparent)]
+    Analysis(#[from] AnalysisError),
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("cannot listen for Ctrl-C: {0}")]
@@ -23,14 +32,21 @@ pub enum Error {
 }
 
 impl Error {
+    pub fn usage<T>(message: impl Into<String>) -> Result<T, Self> {
+        Err(Self::Usage(message.into()))
+    }
+
     /// A second line that names the option that helps, or nothing.
     pub fn help(&self) -> &'static str {
         let Self::Format(FormatError { cause, .. }) = self else { return "" };
         match cause {
-            Cause::Game(CongestionError::Unreachable(_)) => {
+            Cause::Congestion(CongestionError::Unreachable(_)) => {
                 "\nhelp: --drop-unreachable leaves these trips out"
             }
             Cause::NoTrips => "\nhelp: name one with --trips",
+            Cause::OneMatrix => {
+                "\nhelp: add --as symmetric or --as zero-sum, or give the second player's --column-payoffs"
+            }
             _ => "",
         }
     }

@@ -1,16 +1,30 @@
 //! `gamedyn list`.
 
+use gamedyn::games::classics;
 use serde_json::json;
 
+use crate::game::NETWORKS;
 use crate::report::Report;
-use crate::roads::BUILT_IN;
 
 pub fn report() -> Report {
-    let mut report = Report::default();
-    BUILT_IN.iter().for_each(|(name, about)| report.row(name, about));
-    report.field(
-        "games",
-        Vec::from_iter(BUILT_IN.map(|(name, about)| json!({ "name": name, "about": about }))),
-    );
+    let classics = classics::ALL.iter().map(|classic| {
+        (
+            classic.name,
+            classic.about,
+            Vec::from_iter(classic.parameters.iter().map(|&(name, _)| name)),
+        )
+    });
+    let networks = NETWORKS.map(|(name, about, parameters)| (name, about, parameters.to_vec()));
+    let (mut report, mut games) = (Report::default(), Vec::new());
+    for (name, about, parameters) in classics.chain(networks) {
+        let settings = if parameters.is_empty() {
+            String::new()
+        } else {
+            format!(" [{}]", parameters.join(", "))
+        };
+        report.row(name, format!("{about}{settings}"));
+        games.push(json!({ "name": name, "about": about, "parameters": parameters }));
+    }
+    report.field("games", games);
     report
 }

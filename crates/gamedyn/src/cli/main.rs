@@ -1,6 +1,8 @@
 //! The `gamedyn` command.
 
+mod analyze;
 mod error;
+mod game;
 mod list;
 mod progress;
 mod report;
@@ -27,7 +29,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
     after_help = "Examples:
   gamedyn solve city
   gamedyn solve SiouxFalls_net.tntp --out results --paths
-  gamedyn simulate braess --start 4,1,1 --time 5
+  gamedyn simulate rock-paper-scissors --set loss=2 --time 1000
+  gamedyn analyze payoffs.csv --as symmetric
 
 Exit status: 0 done; 1 the gap was not reached; 2 bad input."
 )]
@@ -48,6 +51,8 @@ enum Command {
     Solve(solve::Solve),
     /// Follow a learning dynamic in continuous time
     Simulate(simulate::Simulate),
+    /// Say what kind of game this is, where its rest points are, and which are stable
+    Analyze(analyze::Analyze),
     /// List the built-in games
     List,
 }
@@ -59,6 +64,7 @@ impl Cli {
         match &self.command {
             Command::Solve(solve) => solve.run(),
             Command::Simulate(simulate) => simulate.run(),
+            Command::Analyze(analyze) => analyze.run(),
             Command::List => Ok(list::report()),
         }
     }

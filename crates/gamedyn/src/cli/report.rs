@@ -4,6 +4,9 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
+use gamedyn::Profile;
+use gamedyn::analysis::Standing;
+use gamedyn::games::Names;
 use serde_json::{Map, Value};
 
 use crate::error::Error;
@@ -25,6 +28,18 @@ impl Report {
     /// Adds a key to the JSON object.
     pub fn field(&mut self, key: &str, value: impl Into<Value>) {
         self.fields.insert(key.to_owned(), value.into());
+    }
+
+    /// Adds a key for anything that serde can write.
+    pub fn record(&mut self, key: &str, value: impl serde::Serialize) {
+        self.field(key, serde_json::to_value(value).unwrap_or_default());
+    }
+
+    /// Adds lines to the summary under one label.
+    pub fn rows(&mut self, label: &str, lines: impl IntoIterator<Item = String>) {
+        for (index, line) in lines.into_iter().enumerate() {
+            self.row(if index == 0 { label } else { "" }, line);
+        }
     }
 
     pub fn print(self, json: bool) -> Result<ExitCode, Error> {
@@ -55,4 +70,46 @@ pub fn rounded(value: f64, digits: usize) -> String {
 /// `1 link`, `2 links`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A profile in one line, by name. Coordinates of 0 are left out of a long strategy, and then the smallest.
+pub fn shown(profile: &Profile, names: &Names) -> String {
+    const MOST: usize = 6;
+    let strategies = profile.strategies().enumerate().take(MOST).map(|(player, strategy)| {
+        let is_named = (0..strategy.len())
+            .any(|index| names.strategy(player, index) != (index + 1).to_string());
+        if !is_named && strategy.len() <= MOST {
+            return format!(
+                "({})",
+                Vec::from_iter(strategy.iter().map(|&x| rounded(x, 6))).join(", ")
+            );
+        }
+        let mut listed = Vec::from_iter(
+            (0..strategy.len()).filter(|&index| strategy[index] != 0.0 || strategy.len() == 1),
+        );
+        listed.sort_by(|&a, &b| strategy[b].abs().total_cmp(&strategy[a].abs()));
+        let more = if listed.len() > MOST {
+            format!(" and {} more", listed.len() - MOST)
+        } else {
+            String::new()
+        };
+        listed.truncate(MOST);
+        listed.sort_unstable();
+        let entry = |index: usize| {
+            format!("{}: {}", names.strategy(player, index), rounded(strategy[index], 6))
+        };
+        format!("({}{more})", Vec::from_iter(listed.into_iter().map(entry)).join(", "))
+    });
+    let more = if profile.layout().players() > MOST { " …" } else { "" };
+    format!("{}{more}", Vec::from_iter(strategies).join(" "))
+}
+
+/// What was shown of a profile, in words.
+pub fn standing(standing: Standing) -> &'static str {
+    match standing {
+        Standing::NotAtRest => "not an equilibrium",
+        Standing::RestPoint => "rest point, not an equilibrium",
+        Standing::KktPoint => "KKT point",
+        Standing::NashEquilibrium => "Nash equilibrium",
+    }
 }

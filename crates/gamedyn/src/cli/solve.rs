@@ -1,21 +1,21 @@
 //! `gamedyn solve`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
 use gamedyn::Status;
-use gamedyn::formats::tables;
+use gamedyn::formats::tntp::Roads;
+use gamedyn::formats::{Loaded, tables};
 use gamedyn::games::congestion::CongestionGame;
 use gamedyn::solvers::Stopping;
 use gamedyn::solvers::roads::{self, RoadSolution, RoadSolver};
 
 use crate::error::Error;
-use crate::progress;
+use crate::game::{GameArgs, non_negative};
+use crate::progress::{self, listen_for_interrupt, prepare};
 use crate::report::{Report, counted, rounded};
-use crate::roads::{RoadArgs, non_negative, write_links};
+use crate::roads::write_links;
 
 #[derive(Args)]
 pub struct Solve {
@@ -32,7 +32,7 @@ pub struct Solve {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    roads: RoadArgs,
+    game: GameArgs,
     /// Find the system optimum, and its marginal-cost tolls
     #[arg(long, help_heading = "Roads")]
     optimum: bool,
@@ -61,7 +61,11 @@ impl Solve {
         let start = Instant::now();
         let spinner = progress::spinner().with_message("reading");
         let mut report = Report::default();
-        let game = self.roads.load(&mut report)?;
+        let Loaded::Roads(Roads { game, .. }) = self.game.load(&mut report)? else {
+            return Error::usage(
+                "`solve` takes a road network; `analyze` lists this game's equilibria",
+            );
+        };
         let mut solver = RoadSolver::new().method(match self.method {
             Method::Exchange => roads::Method::Exchange,
             Method::FrankWolfe => roads::Method::FrankWolfe,
@@ -76,11 +80,7 @@ impl Solve {
             }
             solver = solver.start_on(tables::read_routes(path)?);
         }
-        if let Some(folder) = &self.out {
-            // A long solve should not be lost to a folder that cannot be made.
-            std::fs::create_dir_all(folder)
-                .map_err(|error| Error::Usage(format!("{}: {error}", folder.display())))?;
-        }
+        prepare(self.out.as_deref())?;
         let time_limit =
             self.max_seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         let time_limit = time_limit.map(|limit| limit.saturating_sub(start.elapsed()));
@@ -129,18 +129,6 @@ impl Solve {
         }
         Ok(())
     }
-}
-
-/// The first Ctrl-C asks for the result so far. A second one gives up on it.
-fn listen_for_interrupt() -> Result<Arc<AtomicBool>, Error> {
-    let flag = Arc::new(AtomicBool::new(false));
-    let seen = Arc::clone(&flag);
-    ctrlc::set_handler(move || {
-        if seen.swap(true, Ordering::Relaxed) {
-            std::process::exit(130);
-        }
-    })?;
-    Ok(flag)
 }
 
 fn describe(solution: &RoadSolution, sought: &str, report: &mut Report) {

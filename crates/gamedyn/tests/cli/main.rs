@@ -1,12 +1,24 @@
 //! The command, run as a user runs it.
 
+mod games;
 mod public_roads;
 mod roads;
 
-use std::path::Path;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
+
+/// The folder `$GAMEDYN_DATA/<kind>`. If the variable is not set, says so.
+fn data(kind: &str) -> Option<PathBuf> {
+    let folder = std::env::var_os("GAMEDYN_DATA").map(|data| PathBuf::from(data).join(kind));
+    if folder.is_none() {
+        // Unlike `eprintln!`, this is not captured.
+        std::io::stderr().write_all(b"skipped: GAMEDYN_DATA is not set\n").unwrap();
+    }
+    folder
+}
 
 /// Runs the command in `folder`, and gives its exit status, output and error output.
 fn run(folder: &Path, arguments: &str) -> (i32, String, String) {

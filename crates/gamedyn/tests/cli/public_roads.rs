@@ -1,21 +1,11 @@
 //! Published equilibria of public networks, from the folder `$GAMEDYN_DATA/roads`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use gamedyn::formats::tntp::{self, RoadOptions};
 use tempfile::tempdir;
 
-use crate::{assert_close, assert_within, column, json, run};
-
-fn roads() -> Option<PathBuf> {
-    let folder = std::env::var_os("GAMEDYN_DATA").map(|data| PathBuf::from(data).join("roads"));
-    if folder.is_none() {
-        // Unlike `eprintln!`, this is not captured.
-        std::io::stderr().write_all(b"skipped: GAMEDYN_DATA is not set\n").unwrap();
-    }
-    folder
-}
+use crate::{assert_close, assert_within, column, data, json, run};
 
 /// The third column of a published `_flow.tntp`.
 fn published_flows(path: PathBuf) -> Vec<f64> {
@@ -28,7 +18,7 @@ fn published_flows(path: PathBuf) -> Vec<f64> {
 
 #[test]
 fn published_potentials_at_a_gap_of_1e_13() {
-    let Some(roads) = roads() else { return };
+    let Some(roads) = data("roads") else { return };
     let chicago = "ChicagoSketch_net.tntp --toll-factor 0.02 --distance-factor 0.04";
     for (game, potential) in [
         ("SiouxFalls_net.tntp", 4231335.28710744),
@@ -50,7 +40,7 @@ fn published_potentials_at_a_gap_of_1e_13() {
 
 #[test]
 fn sioux_falls_by_solver_and_by_learning() {
-    let (Some(roads), out) = (roads(), tempdir().unwrap()) else { return };
+    let (Some(roads), out) = (data("roads"), tempdir().unwrap()) else { return };
     let (folder, links) = (out.path().display(), out.path().join("links.csv"));
     let published = published_flows(roads.join("SiouxFalls_flow.tntp"));
     let result = json(
@@ -66,7 +56,7 @@ fn sioux_falls_by_solver_and_by_learning() {
 
 #[test]
 fn two_classes_without_tolls_act_as_one() {
-    let Some(roads) = roads() else { return };
+    let Some(roads) = data("roads") else { return };
     let classes = "--trips SiouxFalls_class1.tntp --trips SiouxFalls_class2.tntp";
     assert_close(
         &json(&roads, &format!("solve SiouxFalls_net.tntp {classes}"))["potential"],
@@ -77,14 +67,14 @@ fn two_classes_without_tolls_act_as_one() {
 
 #[test]
 fn munich_needs_its_unreachable_trips_dropped() {
-    let Some(roads) = roads() else { return };
+    let Some(roads) = data("roads") else { return };
     assert_eq!(run(&roads, "solve munich_net.tntp").0, 2);
     assert_eq!(json(&roads, "solve munich_net.tntp --drop-unreachable")["status"], "converged");
 }
 
 #[test]
 fn heavy_congestion_converges() {
-    let Some(roads) = roads() else { return };
+    let Some(roads) = data("roads") else { return };
     for (network, scale) in [("SiouxFalls", 20), ("Anaheim", 20), ("Barcelona", 5), ("Winnipeg", 5)]
     {
         assert_eq!(
@@ -96,7 +86,7 @@ fn heavy_congestion_converges() {
 
 #[test]
 fn networks_without_trips_are_read() {
-    let (Some(roads), out) = (roads(), tempdir().unwrap()) else { return };
+    let (Some(roads), out) = (data("roads"), tempdir().unwrap()) else { return };
     let trips = out.path().join("none.tntp");
     std::fs::write(&trips, "Origin 1").unwrap();
     let options = RoadOptions {

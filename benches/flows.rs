@@ -1,0 +1,173 @@
+//! Prints the table of continuous-time dynamics beside diffrax, faer and ode_solvers, on one thread.
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::process::Command;
+
+use clap::Parser;
+use faer::{Accum, Mat, Par};
+use gamedyn::analysis::Sampler;
+use gamedyn::dynamics::{ScoreFlow, Simulation};
+use gamedyn::games::classics::rock_paper_scissors;
+use gamedyn::games::{ClosureGame, Matrix, SymmetricGame};
+use gamedyn::geometry::Simplex;
+use gamedyn::integrators::Method;
+use gamedyn::{ConvexGame, Flow, Profile, VectorField, distance};
+use gamedyn_benches::{Result, race, root};
+use ode_solvers::{DVector, Dopri5, OutputType, System};
+
+#[derive(Parser)]
+struct Options {
+    /// A Python that has diffrax; without it, its times are left out
+    python: Option<PathBuf>,
+    /// Passed by `cargo bench`
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() -> Result {
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
+    let coordination = SymmetricGame::new([[1.0, 0.0, 0.0], [0.0, 2.0, 0.0], [0.0, 0.0, 3.0]])?;
+    let mut sampler = Sampler::new(coordination.sets(), 1);
+    let starts: Vec<Profile> = (0..10_000).map(|_| sampler.sample()).collect();
+    let diffrax = Options::parse()
+        .python
+        .map(|python| diffrax(python, &starts))
+        .transpose()?
+        .unwrap_or_default();
+    let diffrax = |job: &str| diffrax[job].as_f64().unwrap_or(f64::NAN);
+
+    println!("| Job | Peer | Peer (ms) | gamedyn (ms) | Ratio |\n|---|---|--:|--:|--:|");
+    let row = |job: &str, peer: &str, [theirs, ours]: [f64; 2]| {
+        println!(
+            "| {job} | {peer} | {:.3} | {:.3} | {:.2} |",
+            1e3 * theirs,
+            1e3 * ours,
+            theirs / ours
+        );
+    };
+    row("Rock-paper-scissors to t = 1000", "diffrax", [diffrax("cycle"), cycle()?]);
+    let flow = ScoreFlow::replicator(coordination)?;
+    let [ensemble] = race([&mut || {
+        drop(Simulation::until(100.0).tolerance(1e-6).ensemble(&flow, &starts).unwrap())
+    }]);
+    row("10,000 starts to t = 100", "diffrax", [diffrax("ensemble"), ensemble]);
+    row("Dense 1000 × 1000", "its products in faer", dense()?);
+    row(
+        "Order 5, n = 3",
+        "ode_solvers",
+        same_method(
+            ScoreFlow::replicator(rock_paper_scissors(1.0, 1.0)?)?,
+            [0.5, 0.3, 0.2].into(),
+            1000.0,
+        ),
+    );
+
+    // Each strategy beats the next on a ring. The payoffs are cheap, so the integrator shows.
+    let ring = ClosureGame::population([Simplex::new(1000, 1000.0)?], |x, payoffs| {
+        payoffs[1..999]
+            .iter_mut()
+            .zip(x.windows(3))
+            .for_each(|(payoff, near)| *payoff = near[2] - near[0]);
+        (payoffs[0], payoffs[999]) = (x[1] - x[999], x[0] - x[998]);
+    });
+    let start = Sampler::new(ring.sets(), 1).sample();
+    row("Order 5, n = 1000", "ode_solvers", same_method(ScoreFlow::replicator(ring)?, start, 2.0));
+    Ok(())
+}
+
+fn diffrax(python: PathBuf, starts: &[Profile]) -> Result<serde_json::Value> {
+    let file = tempfile::NamedTempFile::new()?;
+    std::fs::write(&file, serde_json::to_vec(&Vec::from_iter(starts.iter().map(Profile::flat)))?)?;
+    let output = Command::new(root().join(python))
+        .arg(root().join("benches/peers/diffrax_flows.py"))
+        .arg(file.path())
+        .output()?;
+    serde_json::from_slice(&output.stdout)
+        .map_err(|_| String::from_utf8_lossy(&output.stderr).into())
+}
+
+/// The time at the loosest tolerance, in steps of √10, that keeps the product to 1e-10 of itself.
+fn cycle() -> Result<f64> {
+    let mut flow = ScoreFlow::replicator(rock_paper_scissors(1.0, 1.0)?)?;
+    for exponent in 16..30 {
+        let simulation =
+            Simulation::until(1000.0).tolerance(10f64.powf(-f64::from(exponent) / 2.0));
+        let mut run = || simulation.run(&mut flow, &[0.5, 0.3, 0.2].into()).unwrap();
+        if (run().profile[0].iter().product::<f64>() / 0.03 - 1.0).abs() <= 1e-10 {
+            return Ok(race([&mut || drop(run())])[0]);
+        }
+    }
+    Err("no tolerance is tight enough".into())
+}
+
+/// As many bare products as the run has evaluations, in faer's faster storage order, and the run.
+fn dense() -> Result<[f64; 2]> {
+    let entries = Sampler::new(&[Simplex::new(1_000_000, 1e6)?.into()], 2).sample();
+    let matrix = Mat::from_fn(1000, 1000, |row, column| entries[0][row * 1000 + column]);
+    let mut flow = ScoreFlow::replicator(SymmetricGame::new(Matrix::from(matrix.as_ref()))?)?;
+    let (start, simulation) = (flow.center(), Simulation::until(50.0));
+    let evaluations = simulation.run(&mut flow, &start)?.effort.evaluations;
+    let products = |matrix: faer::MatRef<f64>| {
+        let (vector, mut product) = (Mat::from_fn(1000, 1, |_, _| 1e-3), Mat::zeros(1000, 1));
+        (0..evaluations).for_each(|_| {
+            faer::linalg::matmul::matmul(
+                &mut product,
+                Accum::Replace,
+                matrix,
+                &vector,
+                1.0,
+                Par::Seq,
+            )
+        });
+        std::hint::black_box(product);
+    };
+    let mut run = || drop(simulation.run(&mut flow, &start).unwrap());
+    let [by_columns, by_rows, ours] =
+        race([&mut || products(matrix.as_ref()), &mut || products(matrix.transpose()), &mut run]);
+    Ok([by_columns.min(by_rows), ours])
+}
+
+struct Borrowed<'a, F>(RefCell<&'a mut F>);
+
+impl<F: VectorField> System<f64, DVector<f64>> for Borrowed<'_, F> {
+    fn system(&self, time: f64, state: &DVector<f64>, velocity: &mut DVector<f64>) {
+        self.0.borrow_mut().velocity(time, state.as_slice(), velocity.as_mut_slice());
+    }
+}
+
+/// Dormand and Prince's method of order 5 at 1e-9 on the same field: ode_solvers' time, and ours.
+fn same_method(mut flow: impl Flow + Clone, start: Profile, end: f64) -> [f64; 2] {
+    let (mut twin, mut state) = (flow.clone(), start.flat().to_vec());
+    twin.state(start.flat(), &mut state);
+    let (mut their_end, mut our_end) = (start.clone(), start.clone());
+    let mut theirs = || {
+        let (field, state) = (Borrowed(RefCell::new(&mut twin)), DVector::from_vec(state.clone()));
+        let mut solver = Dopri5::from_param(
+            field,
+            0.0,
+            end,
+            end,
+            state,
+            1e-9,
+            1e-9,
+            0.9,
+            0.04,
+            0.2,
+            10.0,
+            end,
+            0.0,
+            u32::MAX,
+            u32::MAX,
+            OutputType::Sparse,
+        );
+        solver.integrate().unwrap();
+        let last = solver.y_out().last().unwrap().clone();
+        twin.profile(end, last.as_slice(), their_end.flat_mut());
+    };
+    let simulation = Simulation::until(end).method(Method::DormandPrince5 { tolerance: 1e-9 });
+    let times =
+        race([&mut theirs, &mut || our_end = simulation.run(&mut flow, &start).unwrap().profile]);
+    assert!(distance(their_end.flat(), our_end.flat()) < 1e-3, "the integrators disagree");
+    times
+}

@@ -1,0 +1,255 @@
+//! `gamedyn analyze`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use gamedyn::analysis::{self, Finding, Linearization, RestPoint, RestPoints, Stability, Standing};
+use gamedyn::formats::{Loaded, tables};
+use gamedyn::games::{AnyGame, FiniteGame, NamedGame, Names};
+use gamedyn::{ConvexGame, Game, Profile, sup_norm};
+use serde_json::json;
+
+use crate::error::Error;
+use crate::game::{GameArgs, as_masses};
+use crate::report::{Report, counted, rounded, shown, standing};
+use crate::{progress, roads};
+
+/// The rest points that the summary lists.
+const SHOWN: usize = 20;
+/// A gap up to this counts as none at a point that was typed.
+const TYPED_TOLERANCE: f64 = 1e-9;
+
+#[derive(Args)]
+pub struct Analyze {
+    /// Also test this profile: 0.5,0.3,0.2, with / between players
+    #[arg(long, value_name = "PROFILE", allow_hyphen_values = true)]
+    at: Option<Profile>,
+    /// Write rest_points.csv to this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+impl Analyze {
+    pub fn run(&self) -> Result<Report, Error> {
+        let (_spinner, mut report) =
+            (progress::spinner().with_message("analysing"), Report::default());
+        let mut named = match self.game.load(&mut report)? {
+            Loaded::Game(game) => game,
+            Loaded::Roads(network) => roads::on_routes(&network.game, &mut report)?.0,
+        };
+        let at = self.at.clone().map(|profile| as_masses(profile, &named));
+        // A mistyped profile should not wait for the search.
+        at.iter().try_for_each(|profile| {
+            analysis::certify(&mut named.game, profile, TYPED_TOLERANCE).map(drop)
+        })?;
+        describe_classes(&mut named, &mut report);
+        let found = analysis::rest_points(&named.game)?;
+        describe_rest_points(&found, &named, &mut report);
+        if let Some(profile) = &at {
+            describe_point(profile, &mut named, &mut report)?;
+        }
+        if let Some(folder) = &self.out {
+            let labels = |point: &RestPoint| {
+                vec![
+                    standing(point.standing).to_owned(),
+                    stability(point.local.stability).to_owned(),
+                    point.continuum.to_string(),
+                ]
+            };
+            let rows = found.points.iter().map(|point| (labels(point), &point.profile));
+            tables::write_labelled_profiles(
+                folder.join("rest_points.csv"),
+                (named.game.layout(), &named.names),
+                &["standing", "stability", "continuum"],
+                rows,
+            )?;
+            report.row("tables", folder.display());
+        }
+        Ok(report)
+    }
+}
+
+fn describe_classes(NamedGame { game, names, .. }: &mut NamedGame, report: &mut Report) {
+    let (mut potential, dissipative) = match game {
+        // Beckmann's potential is convex.
+        AnyGame::Routes(game)
+            if game.whole().traffic().iter().all(|class| class.car_equivalents() == 1.0) =>
+        {
+            (Finding::Proved, Finding::Proved)
+        }
+        _ => (analysis::has_potential(game), analysis::dissipativity(game)),
+    };
+    let (mut classes, mut weights) = (json!({}), None);
+    if let AnyGame::Finite(finite) = game {
+        weights = analysis::finite_potential(finite).map(|found| (found.is_exact(), found.weights));
+        if matches!(weights, Some((true, _))) {
+            potential = Finding::Proved;
+        }
+        let kinds = [
+            ("constant_sum", is_constant_sum(finite)),
+            ("symmetric", finite.one_population().is_ok()),
+        ];
+        kinds.iter().for_each(|&(kind, holds)| classes[kind] = holds.into());
+        report.rows(
+            "kind",
+            kinds.iter().filter(|(_, holds)| *holds).map(|(kind, _)| kind.replace('_', "-")),
+        );
+        classes["potential_weights"] = json!(weights.as_ref().map(|(_, weights)| weights));
+    }
+    let words = match weights {
+        Some((false, weights)) => format!(
+            "weighted, by {}",
+            Vec::from_iter(weights.iter().map(|&weight| rounded(weight, 6))).join(", ")
+        ),
+        _ => verdict(&potential, "yes: learning climbs it"),
+    };
+    report.row("potential", words);
+    report.row(
+        "dissipative",
+        verdict(&dissipative, "yes: learning never moves away from an equilibrium"),
+    );
+    let dominated = match game {
+        AnyGame::Finite(finite) => analysis::dominated_actions(finite),
+        AnyGame::Symmetric(one) => one
+            .two_players()
+            .map(|both| analysis::dominated_actions(&both)[..1].to_vec())
+            .unwrap_or_default(),
+        _ => Vec::new(),
+    };
+    report.rows(
+        "dominated",
+        dominated
+            .iter()
+            .enumerate()
+            .filter_map(|(player, own)| list_dominated(player, own, dominated.len(), names)),
+    );
+    (classes["potential"], classes["dissipative"], classes["dominated"]) =
+        (json!(potential), json!(dissipative), json!(dominated));
+    report.field("classes", classes);
+}
+
+fn is_constant_sum(game: &FiniteGame) -> bool {
+    let payoffs =
+        |outcome| (0..game.layout().players()).map(move |player| game.payoff(player, outcome));
+    let agrees = |outcome| {
+        (payoffs(outcome).sum::<f64>() - payoffs(0).sum::<f64>()).abs()
+            <= 1e-14 * sup_norm(payoffs(outcome).chain(payoffs(0)))
+    };
+    game.layout().players() > 1 && (0..game.outcomes()).all(agrees)
+}
+
+fn list_dominated(
+    player: usize,
+    is_dominated: &[bool],
+    players: usize,
+    names: &Names,
+) -> Option<String> {
+    let actions = Vec::from_iter((0..is_dominated.len()).filter(|&action| is_dominated[action]));
+    let owner = if players > 1 { format!("{}: ", names.player(player)) } else { String::new() };
+    let listed =
+        Vec::from_iter(actions.iter().take(SHOWN).map(|&action| names.strategy(player, action)))
+            .join(", ");
+    (!actions.is_empty())
+        .then(|| format!("{owner}{listed}{}", if actions.len() > SHOWN { ", …" } else { "" }))
+}
+
+fn verdict(finding: &Finding, yes: &str) -> String {
+    match finding {
+        Finding::Proved => yes.to_owned(),
+        Finding::Refuted { .. } => "no (--json gives a witness)".to_owned(),
+        Finding::NotRefuted { samples } => {
+            format!("perhaps: it holds at {samples} samples, which is no proof")
+        }
+    }
+}
+
+fn stability(stability: Stability) -> &'static str {
+    match stability {
+        Stability::Stable => "stable",
+        Stability::Saddle => "saddle",
+        Stability::Unstable => "unstable",
+        Stability::Undecided => "undecided",
+    }
+}
+
+fn behaviour(local: &Linearization) -> String {
+    let turns = local.eigenvalues.iter().any(|[_, im]| *im != 0.0);
+    let words = match (local.stability, turns) {
+        (Stability::Undecided, true) => "a centre to first order".to_owned(),
+        (Stability::Undecided, false) => "neutral to first order".to_owned(),
+        (Stability::Stable | Stability::Unstable, true) => {
+            format!("{} spiral", stability(local.stability))
+        }
+        (other, _) => stability(other).to_owned(),
+    };
+    if local.is_evolutionarily_stable == Some(true) {
+        format!("{words}, evolutionarily stable")
+    } else {
+        words
+    }
+}
+
+fn describe_rest_points(found: &RestPoints, named: &NamedGame, report: &mut Report) {
+    let (equilibria, others): (Vec<_>, Vec<_>) =
+        found.points.iter().partition(|point| point.standing > Standing::RestPoint);
+    let extent = match (found.is_complete, found.searched_all_faces) {
+        (true, _) => "the list is complete",
+        (false, true) => "every face was searched, but a nonlinear game may have more",
+        (false, false) => "there may be more: not every face was searched",
+    };
+    report.row("rest points", format!("{} of the replicator; {extent}", found.points.len()));
+    let line = |point: &&RestPoint| {
+        let kind = if point.standing == Standing::KktPoint { "KKT point, " } else { "" };
+        let continuum = match (point.continuum, named.game.shape().is_affine) {
+            (0, _) => String::new(),
+            (dim, true) => format!("; one of a continuum of dimension {dim}"),
+            (_, false) => "; a multiple root, or one of a continuum".to_owned(),
+        };
+        format!(
+            "{}  {kind}{}{continuum}",
+            shown(&point.profile, &named.names),
+            behaviour(&point.local)
+        )
+    };
+    let room = SHOWN.saturating_sub(equilibria.len());
+    for (label, mut points, room) in [("equilibria", equilibria, SHOWN), ("others", others, room)] {
+        points.sort_by_key(|point| point.local.stability != Stability::Stable);
+        let room = if label == "others" && points.len() > room { 0 } else { room };
+        let more = (points.len() > room).then(|| {
+            format!(
+                "{}, which --json and --out list",
+                counted(points.len() - room, "further point")
+            )
+        });
+        report.rows(label, points.iter().take(room).map(line).chain(more));
+    }
+    report.record("rest_points", &found.points);
+    report.field("is_complete", found.is_complete);
+}
+
+fn describe_point(
+    profile: &Profile,
+    NamedGame { game, names, .. }: &mut NamedGame,
+    report: &mut Report,
+) -> Result<(), Error> {
+    let certificate = analysis::certify(game, profile, TYPED_TOLERANCE)?;
+    let minty = analysis::minty_test(game, profile)?;
+    report.row("at", shown(profile, names));
+    report.row(
+        "  gap",
+        format!("{}: {}", rounded(certificate.gap, 3), standing(certificate.standing)),
+    );
+    report.row("  Minty's test", verdict(&minty, "yes"));
+    let mut tests = json!(certificate);
+    if certificate.standing > Standing::NotAtRest {
+        let regularizers = Vec::from_iter(game.sets().iter().map(|set| set.usual_regularizer()));
+        let local = analysis::linearize(game, &regularizers, profile)?;
+        report.row("  nearby", behaviour(&local));
+        tests["nearby"] = json!(local);
+    }
+    tests["minty"] = json!(minty);
+    report.field("at", tests);
+    Ok(())
+}

@@ -1,0 +1,189 @@
+//! The GAME argument that every command takes.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use gamedyn::formats::tntp::RoadOptions;
+use gamedyn::formats::{self, GameOptions, Loaded, Reading};
+use gamedyn::games::congestion::{City, CongestionGame, braess, pigou};
+use gamedyn::games::{AnyGame, NamedGame, classics};
+use gamedyn::geometry::Set;
+use gamedyn::{ConvexGame, Game, Profile};
+
+use crate::error::Error;
+use crate::report::{Report, counted};
+use crate::roads::{self, RoadArgs};
+
+/// The built-in road networks, each with its description and parameters.
+pub const NETWORKS: [(&str, &str, &[&str]); 3] = [
+    ("pigou", "Pigou's two roads, which cost x and 1", &[]),
+    ("braess", "Braess's network, where a shortcut slows everyone", &[]),
+    ("city", "A generated city", &["side", "zones", "trips_per_crossing", "seed"]),
+];
+
+#[derive(Args)]
+pub struct GameArgs {
+    /// A built-in name (see `gamedyn list`), or a .nfg, .csv, .npy, .toml, .json or TNTP file
+    game: PathBuf,
+    /// Override a parameter of the game
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    set: Vec<(String, f64)>,
+    /// What one matrix stands for
+    #[arg(long = "as", value_enum, value_name = "READING")]
+    reading: Option<As>,
+    /// The second player's matrix, if GAME is the first player's
+    #[arg(long, value_name = "FILE")]
+    column_payoffs: Option<PathBuf>,
+    #[command(flatten)]
+    roads: RoadArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum As {
+    /// One population
+    Symmetric,
+    /// Two players, of whom the second pays the first
+    ZeroSum,
+}
+
+pub fn non_negative(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|x| (0.0..f64::INFINITY).contains(x))
+        .ok_or("expected a finite number, 0 or more")
+}
+
+fn setting(text: &str) -> Result<(String, f64), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    let value = value.trim().parse().ok().filter(|value: &f64| value.is_finite());
+    Ok((name.trim().to_owned(), value.ok_or("the value must be a finite number")?))
+}
+
+impl GameArgs {
+    /// Builds or reads the game, and describes it in `report`.
+    pub fn load(&self, report: &mut Report) -> Result<Loaded, Error> {
+        let name = self.game.to_string_lossy();
+        let options = GameOptions {
+            reading: self.reading.map(|reading| {
+                if matches!(reading, As::Symmetric) { Reading::Symmetric } else { Reading::ZeroSum }
+            }),
+            column_payoffs: self.column_payoffs.clone(),
+            parameters: self.set.clone(),
+            roads: self.roads.options()?,
+        };
+        let loaded = match self.built_in(&name, &options)? {
+            Some(_) if self.column_payoffs.is_some() => {
+                return Error::usage("--column-payoffs only goes with a matrix in a file");
+            }
+            Some(loaded) => loaded,
+            None if self.game.extension().is_none() && !self.game.exists() => {
+                return Error::usage(format!(
+                    "`{name}` is neither a file nor a game in `gamedyn list`"
+                ));
+            }
+            None => formats::read_game(&self.game, &options)?,
+        };
+        match &loaded {
+            Loaded::Roads(roads) => roads::describe(&name, roads, report),
+            Loaded::Game(_) if options.roads != RoadOptions::default() => {
+                return Error::usage(format!(
+                    "`{name}` is no road network, so the options for roads do not apply"
+                ));
+            }
+            Loaded::Game(game) => report.row("game", format!("{name}: {}", kind(&game.game))),
+        }
+        Ok(loaded)
+    }
+
+    fn built_in(&self, name: &str, options: &GameOptions) -> Result<Option<Loaded>, Error> {
+        if let Some(classic) = classics::ALL.iter().find(|classic| classic.name == name) {
+            self.check_parameters(&Vec::from_iter(
+                classic.parameters.iter().map(|&(name, _)| name),
+            ))?;
+            let game = classic.build(|name| self.value(name))?;
+            return Ok(Some(Loaded::Game(match options.reading {
+                Some(reading) => reading.apply(game)?,
+                None => game,
+            })));
+        }
+        let Some((_, _, parameters)) = NETWORKS.iter().find(|network| network.0 == name) else {
+            return Ok(None);
+        };
+        self.check_parameters(parameters)?;
+        if options.reading.is_some() {
+            return Error::usage("a road network cannot be read as a matrix game");
+        }
+        let game = match name {
+            "pigou" => pigou(),
+            "braess" => braess(),
+            _ => self.city()?,
+        };
+        let class = options.roads.adjust(game.classes().swap_remove(0)).or_else(Error::usage)?;
+        Ok(Some(Loaded::Roads(options.roads.assemble(game.network().clone(), vec![class])?)))
+    }
+
+    fn value(&self, name: &str) -> Option<f64> {
+        self.set.iter().rfind(|(given, _)| given == name).map(|&(_, value)| value)
+    }
+
+    fn check_parameters(&self, known: &[&str]) -> Result<(), Error> {
+        let Some((name, _)) = self.set.iter().find(|(name, _)| !known.contains(&&name[..])) else {
+            return Ok(());
+        };
+        let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+        Error::usage(format!("there is no parameter `{name}` to set; this game has {known}"))
+    }
+
+    fn city(&self) -> Result<CongestionGame, Error> {
+        let whole = |name: &str, default: u64| match self.value(name) {
+            None => Ok(default),
+            Some(value) if value.fract() == 0.0 && (0.0..9e15).contains(&value) => Ok(value as u64),
+            Some(value) => {
+                Error::usage(format!("{name} must be a whole number below 9e15, not {value}"))
+            }
+        };
+        let default = City::default();
+        let city = City {
+            side: whole("side", default.side as u64)? as usize,
+            zones: whole("zones", default.zones as u64)? as usize,
+            trips_per_crossing: self
+                .value("trips_per_crossing")
+                .unwrap_or(default.trips_per_crossing),
+            seed: whole("seed", default.seed)?,
+        };
+        Ok(city.generate()?)
+    }
+}
+
+fn kind(game: &AnyGame) -> String {
+    let (players, dim) = (game.layout().players(), game.layout().dim());
+    let sizes =
+        Vec::from_iter(game.layout().ranges().take(10).map(|range| range.len().to_string()))
+            .join(" × ");
+    let sizes = if players > 10 {
+        format!("{dim} strategies in all")
+    } else {
+        format!("{sizes} strategies")
+    };
+    match game {
+        AnyGame::Finite(_) => format!("{}, {sizes}", counted(players, "player")),
+        AnyGame::Formula(game) if !game.is_population() => {
+            format!("{}, {}", counted(players, "player"), counted(dim, "variable"))
+        }
+        _ => format!("{}, {sizes}", counted(players, "population")),
+    }
+}
+
+/// `profile`, with each strategy that adds up to 1 scaled to its population's mass.
+pub fn as_masses(mut profile: Profile, game: &NamedGame) -> Profile {
+    let layout = profile.layout().clone();
+    for (set, range) in game.game.sets().iter().zip(layout.ranges()) {
+        let strategy = &mut profile.flat_mut()[range];
+        if let Set::Simplex(simplex) = set
+            && (strategy.iter().sum::<f64>() - 1.0).abs() < 1e-6
+        {
+            strategy.iter_mut().for_each(|share| *share *= simplex.mass());
+        }
+    }
+    profile
+}

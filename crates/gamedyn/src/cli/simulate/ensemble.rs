@@ -1,0 +1,119 @@
+//! Runs from many starts, their summary and their tables.
+
+use gamedyn::analysis::Sampler;
+use gamedyn::dynamics::{Basins, DynamicsError};
+use gamedyn::formats::{Cause, FormatError, tables};
+use gamedyn::{ConvexGame, Flow, Game, Profile};
+use serde_json::json;
+
+use super::{Job, MOST_NUMBERS};
+use crate::error::Error;
+use crate::game::as_masses;
+use crate::report::{counted, rounded, shown};
+
+/// The starts, and their lines if they came from a file.
+pub struct Starts {
+    profiles: Vec<Profile>,
+    lines: Vec<usize>,
+}
+
+impl Job<'_> {
+    pub(super) fn starts(&self) -> Result<Option<Starts>, Error> {
+        let game = &self.game.game;
+        if let Some(path) = &self.options.starts {
+            let rows = tables::read_profiles(path, game.layout())?.into_iter();
+            let (lines, profiles) =
+                rows.map(|(line, profile)| (line, as_masses(profile, &self.game))).unzip();
+            return Ok(Some(Starts { profiles, lines }));
+        }
+        let Some(count) = self.options.random_starts else { return Ok(None) };
+        if count.saturating_mul(game.layout().dim() + 10) > MOST_NUMBERS {
+            return Error::usage(format!(
+                "this game takes at most {} random starts",
+                MOST_NUMBERS / (game.layout().dim() + 10)
+            ));
+        }
+        let mut sampler = Sampler::new(game.sets(), self.options.seed);
+        Ok(Some(Starts {
+            profiles: (0..count).map(|_| sampler.sample()).collect(),
+            lines: Vec::new(),
+        }))
+    }
+
+    pub(super) fn run_ensemble(
+        &mut self,
+        flow: &(impl Flow + Clone + Sync),
+        Starts { profiles, lines }: &Starts,
+    ) -> Result<(), Error> {
+        let options = self.options;
+        self.spinner.set_message(format!("following {}", counted(profiles.len(), "start")));
+        self.report
+            .row("starts", format!("{}, each followed to time {}", profiles.len(), options.time));
+        self.report.field("time", options.time);
+        self.report.field("starts", profiles.len());
+        let locate = |error| match (error, &options.starts) {
+            (DynamicsError::Member { index, error }, Some(path)) => Error::from(FormatError {
+                path: path.clone(),
+                line: Some(lines[index]),
+                cause: Cause::Malformed(error.to_string()),
+            }),
+            (error, _) => error.into(),
+        };
+        // With no tables to write, the basins are the only thing to show.
+        let ends = if options.basins || options.out.is_none() {
+            let basins = self.simulation.basins(flow, profiles).map_err(locate)?;
+            self.describe_basins(&basins, profiles)?;
+            basins.ends
+        } else {
+            self.simulation.ensemble(flow, profiles).map_err(locate)?
+        };
+        let write = |folder: &std::path::PathBuf| {
+            tables::write_profiles(folder.join("ends.csv"), flow.layout(), &self.game.names, &ends)
+        };
+        Ok(options.out.iter().try_for_each(write)?)
+    }
+
+    fn describe_basins(
+        &mut self,
+        Basins { attractors, labels, .. }: &Basins,
+        starts: &[Profile],
+    ) -> Result<(), Error> {
+        const SHOWN: usize = 10;
+        let percent = |count: usize| {
+            format!("{:>5}%", rounded(100.0 * count as f64 / starts.len() as f64, 3))
+        };
+        let unsettled = labels.iter().filter(|label| label.is_none()).count();
+        let elsewhere: usize =
+            attractors.iter().skip(SHOWN).map(|attractor| attractor.starts).sum();
+        let listed = attractors.iter().take(SHOWN).map(|each| {
+            format!("{} end at {}", percent(each.starts), shown(&each.profile, &self.game.names))
+        });
+        let others = [(elsewhere, "end elsewhere"), (unsettled, "have not settled")]
+            .into_iter()
+            .filter(|&(count, _)| count > 0);
+        self.report.rows(
+            "basins",
+            listed.chain(others.map(|(count, words)| format!("{} {words}", percent(count)))),
+        );
+        self.report.field(
+            "attractors",
+            Vec::from_iter(
+                attractors
+                    .iter()
+                    .map(|each| json!({ "profile": each.profile, "starts": each.starts })),
+            ),
+        );
+        self.report.field("unsettled", unsettled);
+        let Some(folder) = &self.options.out else { return Ok(()) };
+        let rows = labels
+            .iter()
+            .map(|label| vec![label.map_or(String::new(), |index| (index + 1).to_string())])
+            .zip(starts);
+        Ok(tables::write_labelled_profiles(
+            folder.join("basins.csv"),
+            (self.game.game.layout(), &self.game.names),
+            &["attractor"],
+            rows,
+        )?)
+    }
+}

@@ -1,0 +1,142 @@
+//! `gamedyn simulate`.
+
+mod dynamics;
+mod ensemble;
+mod single;
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use gamedyn::Profile;
+use gamedyn::dynamics::Simulation;
+use gamedyn::formats::Loaded;
+use gamedyn::games::NamedGame;
+use gamedyn::integrators::Method;
+use gamedyn::solvers::roads::RoadSolution;
+use indicatif::ProgressBar;
+
+use self::dynamics::DynamicsArgs;
+use crate::error::Error;
+use crate::game::{GameArgs, non_negative};
+use crate::report::Report;
+use crate::{progress, roads};
+
+#[derive(Args)]
+pub struct Simulate {
+    #[command(flatten)]
+    dynamics: DynamicsArgs,
+    /// The first profile: 0.5,0.3,0.2, with / between players [default: the game's own, or the centre]
+    #[arg(long, value_name = "PROFILE", allow_hyphen_values = true)]
+    start: Option<Profile>,
+    /// Run from every row of this CSV file, and write ends.csv
+    #[arg(long, value_name = "FILE", group = "ensemble", conflicts_with_all = ["start", "max_seconds"])]
+    starts: Option<PathBuf>,
+    /// Run from this many random starts
+    #[arg(long, value_name = "N", group = "ensemble", conflicts_with_all = ["start", "max_seconds"])]
+    random_starts: Option<usize>,
+    /// The seed of the random starts
+    #[arg(long, default_value_t = 0, requires = "random_starts")]
+    seed: u64,
+    /// Group the starts by where they settle
+    #[arg(long, requires = "ensemble")]
+    basins: bool,
+    /// The time to run for
+    #[arg(long, default_value_t = 100.0, value_parser = non_negative)]
+    time: f64,
+    /// The method of integration [default: the fastest that suits the dynamic and the tolerance]
+    #[arg(long, value_enum)]
+    integrator: Option<Integrator>,
+    /// The error allowed in one adaptive step
+    #[arg(long, default_value = "1e-9")]
+    tolerance: f64,
+    /// The length of a fixed step; on its own it chooses Euler's method [default: 0.001]
+    #[arg(long)]
+    step: Option<f64>,
+    /// The rows of trajectory.csv, both ends included
+    #[arg(long, default_value_t = 101, value_parser = clap::value_parser!(u32).range(2..))]
+    samples: u32,
+    /// Stop after this much real time and report how far it got, as Ctrl-C does
+    #[arg(long, value_name = "SECONDS", value_parser = non_negative)]
+    max_seconds: Option<f64>,
+    /// Write the full tables to this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Integrator {
+    /// Fixed steps of order 1
+    Euler,
+    /// Fixed steps of order 4
+    Rk4,
+    /// Dormand and Prince's adaptive steps of order 5
+    Dopri5,
+    /// Dormand and Prince's adaptive steps of order 8
+    #[value(alias = "dopri8")]
+    Dop853,
+    /// The ode_solvers crate's method of order 5
+    #[value(alias = "ode-solvers")]
+    OdeSolversDopri5,
+    /// The ode_solvers crate's method of order 8
+    OdeSolversDop853,
+}
+
+/// The most numbers in a trajectory, or in all starts together.
+const MOST_NUMBERS: usize = 200_000_000;
+
+/// All that a run needs besides its flow.
+struct Job<'a> {
+    options: &'a Simulate,
+    game: NamedGame,
+    /// The solver's answer, to compare with, if the game is a road network.
+    equilibrium: Option<RoadSolution>,
+    simulation: Simulation,
+    spinner: ProgressBar,
+    report: Report,
+}
+
+impl Simulate {
+    pub fn run(&self) -> Result<Report, Error> {
+        let (spinner, mut report) =
+            (progress::spinner().with_message("reading"), Report::default());
+        let (game, equilibrium) = match self.game.load(&mut report)? {
+            Loaded::Game(game) => (game, None),
+            Loaded::Roads(network) => roads::on_routes(&network.game, &mut report)
+                .map(|(game, solution)| (game, Some(solution)))?,
+        };
+        progress::prepare(self.out.as_deref())?;
+        let mut job = Job {
+            options: self,
+            game,
+            equilibrium,
+            simulation: self.simulation()?,
+            spinner,
+            report,
+        };
+        self.dynamics.run(&mut job)?;
+        if let Some(folder) = &self.out {
+            job.report.row("tables", folder.display());
+        }
+        Ok(job.report)
+    }
+
+    fn simulation(&self) -> Result<Simulation, Error> {
+        let (tolerance, step) = (self.tolerance, self.step.unwrap_or(1e-3));
+        let simulation =
+            Simulation::until(self.time).samples(self.samples as usize).tolerance(tolerance);
+        Ok(simulation.clone().method(match (self.integrator, self.step) {
+            (None, None) => return Ok(simulation),
+            (None | Some(Integrator::Euler), _) => Method::Euler { step },
+            (Some(Integrator::Rk4), _) => Method::RungeKutta4 { step },
+            (_, Some(_)) => {
+                return Error::usage("an adaptive integrator takes a --tolerance, not a --step");
+            }
+            (Some(Integrator::Dopri5), _) => Method::DormandPrince5 { tolerance },
+            (Some(Integrator::Dop853), _) => Method::DormandPrince8 { tolerance },
+            (Some(Integrator::OdeSolversDopri5), _) => Method::OdeSolvers5 { tolerance },
+            (Some(Integrator::OdeSolversDop853), _) => Method::OdeSolvers8 { tolerance },
+        }))
+    }
+}

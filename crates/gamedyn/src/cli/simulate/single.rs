@@ -1,0 +1,179 @@
+//! One run, its summary and its tables.
+
+use std::time::Duration;
+
+use gamedyn::analysis::{self, Convergence};
+use gamedyn::dynamics::{Ending, Outcome};
+use gamedyn::formats::tables;
+use gamedyn::games::AnyGame;
+use gamedyn::{ConvexGame, Domain, Flow, Game, Profile, Trajectory, distance};
+
+use super::{Job, MOST_NUMBERS};
+use crate::error::Error;
+use crate::game::as_masses;
+use crate::progress::listen_for_interrupt;
+use crate::report::{counted, rounded, shown, standing};
+use crate::roads::write_links;
+
+/// A gap this small is called an equilibrium. An integration cannot be trusted much further.
+const SETTLED: f64 = 1e-7;
+
+type LogProfile<F> = fn(&F, f64, &[f64]) -> Option<Profile>;
+
+/// What the summary can say of a kind of flow.
+pub struct Traits<F> {
+    /// Whether a start on the boundary stays there.
+    pub keeps_faces: bool,
+    pub log_profile: Option<LogProfile<F>>,
+}
+
+impl<F> Default for Traits<F> {
+    fn default() -> Self {
+        Self { keeps_faces: false, log_profile: None }
+    }
+}
+
+impl Job<'_> {
+    pub(super) fn run_single<F: Flow>(
+        &mut self,
+        mut flow: F,
+        traits: Traits<F>,
+    ) -> Result<(), Error> {
+        let options = self.options;
+        let keeps_samples =
+            self.game.game.layout().dim().saturating_mul(options.samples as usize) <= MOST_NUMBERS;
+        if options.out.is_some() && !keeps_samples {
+            return Error::usage(format!(
+                "a trajectory holds at most {MOST_NUMBERS} numbers; lower --samples"
+            ));
+        }
+        let start = options
+            .start
+            .clone()
+            .or(self.game.start.clone())
+            .map_or_else(|| self.center(), |start| as_masses(start, &self.game));
+        let mut simulation = self.simulation.clone().interrupt(listen_for_interrupt()?);
+        if let Some(limit) =
+            options.max_seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        {
+            simulation = simulation.time_limit(limit);
+        }
+        let mut trajectory = Trajectory::default();
+        let end = simulation.observe(&mut flow, &start, |sample| {
+            if !self.spinner.is_hidden() {
+                self.spinner.set_message(format!(
+                    "time {} of {}",
+                    rounded(sample.time, 4),
+                    options.time
+                ));
+            }
+            if options.out.is_some() || (keeps_samples && options.samples <= 1000) {
+                trajectory.push(sample.time, sample.profile.clone());
+            }
+        })?;
+        self.describe(&start, &end, &trajectory)?;
+        if traits.keeps_faces && self.is_on_boundary(&start) {
+            self.report.row("boundary", "the run stays on the face where it starts: this dynamic never revives an unused strategy");
+        }
+        if let Some(log_profile) = traits.log_profile {
+            self.report.record("log_profile", log_profile(&flow, end.time, &end.state));
+        }
+        self.compare_with_solver(&end.profile)?;
+        Ok(options.out.iter().try_for_each(|folder| {
+            tables::write_trajectory(folder.join("trajectory.csv"), &self.game.names, &trajectory)
+        })?)
+    }
+
+    /// Where players who have seen no payoffs are.
+    fn center(&self) -> Profile {
+        let choices = self.game.game.sets().iter().map(|set| {
+            let mut strategy = vec![0.0; set.dim()];
+            set.usual_regularizer().choice(&vec![0.0; set.dim()], &mut strategy);
+            strategy
+        });
+        Vec::from_iter(choices).into()
+    }
+
+    fn is_on_boundary(&self, profile: &Profile) -> bool {
+        self.game.game.sets().iter().zip(profile.strategies()).any(|(set, strategy)| {
+            let mut scores = strategy.to_vec();
+            set.usual_regularizer().score(strategy, &mut scores);
+            scores.iter().any(|score| score.is_infinite())
+        })
+    }
+
+    fn describe(
+        &mut self,
+        start: &Profile,
+        end: &Outcome,
+        trajectory: &Trajectory,
+    ) -> Result<(), Error> {
+        let certificate = analysis::certify(&mut self.game.game, &end.profile, SETTLED)?;
+        let gap = match self.game.game {
+            AnyGame::Formula(_) => analysis::gap(&mut self.game.game, &end.profile, Some(start))?,
+            _ => certificate.gap,
+        };
+        let (names, steps) = (&self.game.names, counted(end.effort.steps as usize, "step"));
+        let stopped = if end.ending == Ending::Limit {
+            format!(" of {}: stopped early", self.options.time)
+        } else {
+            String::new()
+        };
+        self.report.row("start", shown(start, names));
+        self.report.row("time", format!("{}{stopped}, in {steps}", rounded(end.time, 10)));
+        self.report.row("end", shown(&end.profile, names));
+        self.report.row("gap", format!("{}: {}", rounded(gap, 2), standing(certificate.standing)));
+        if certificate.standing > analysis::Standing::NotAtRest {
+            self.describe_convergence(&end.profile, trajectory);
+        }
+        self.report.field("time", end.time);
+        self.report.record("profile", &end.profile);
+        self.report.field("gap", gap);
+        self.report.record("standing", certificate.standing);
+        self.report.field("steps", end.effort.steps);
+        self.report.fell_short = end.ending == Ending::Limit;
+        Ok(())
+    }
+
+    /// The end stands in for the limit, which it can only do for the first half of the run.
+    fn describe_convergence(&mut self, end: &Profile, trajectory: &Trajectory) {
+        let regularizers =
+            Vec::from_iter(self.game.game.sets().iter().map(|set| set.usual_regularizer()));
+        let half = &trajectory.samples()[..trajectory.samples().len() / 2];
+        let divergence = |(time, profile): &(f64, Profile)| {
+            Some((*time, analysis::weighted_divergence(&regularizers, &[1.0], end, profile).ok()?))
+        };
+        if let Some(Convergence::Exponential { rate, .. }) =
+            Convergence::fit(&Vec::from_iter(half.iter().filter_map(divergence)))
+        {
+            self.report.row(
+                "approach",
+                format!("the divergence from the end falls like exp(-{} t)", rounded(rate, 2)),
+            );
+        }
+    }
+
+    fn compare_with_solver(&mut self, end: &Profile) -> Result<(), Error> {
+        let (AnyGame::Routes(game), Some(equilibrium)) = (&self.game.game, &self.equilibrium)
+        else {
+            return Ok(());
+        };
+        let (whole, flows) = (game.whole(), game.link_flows(end)?);
+        let (potential, apart) =
+            (whole.potential(&flows)?, distance(&whole.loads(&flows)?, &equilibrium.loads));
+        self.report.row(
+            "potential",
+            format!(
+                "{} (equilibrium: {})",
+                rounded(potential, 10),
+                rounded(equilibrium.potential, 10)
+            ),
+        );
+        self.report.row("link loads", format!("within {} of the equilibrium's", rounded(apart, 2)));
+        self.report.field("potential", potential);
+        self.report.field("total_cost", whole.total_cost(&flows)?);
+        let Some(folder) = &self.options.out else { return Ok(()) };
+        tables::write_routes(folder.join("paths.csv"), game.routes(end)?)?;
+        write_links(folder, whole, &flows, false)
+    }
+}

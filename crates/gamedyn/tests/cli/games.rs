@@ -1,0 +1,169 @@
+//! `simulate`, `analyze` and `list` on finite, population and continuous games.
+
+use std::fs;
+
+use gamedyn::formats::nfg;
+use serde_json::Value;
+use tempfile::tempdir;
+
+use crate::{assert_close, assert_within, column, data, json, run};
+
+fn numbers(list: &Value) -> Vec<f64> {
+    list.as_array().unwrap().iter().map(|number| number.as_f64().unwrap()).collect()
+}
+
+#[test]
+fn every_listed_game_is_simulated_and_analysed() {
+    let here = std::env::temp_dir();
+    let listed = json(&here, "list");
+    let names =
+        listed["games"].as_array().unwrap().iter().map(|game| game["name"].as_str().unwrap());
+    for name in names.filter(|&name| name != "city") {
+        assert_eq!(json(&here, &format!("simulate {name} --time 3"))["time"], 3.0);
+        let points = json(&here, &format!("analyze {name}"))["rest_points"].clone();
+        assert!(
+            points.as_array().unwrap().iter().any(|point| point["standing"] == "nash_equilibrium"),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn the_boundary_cycle_from_a_matrix_with_every_adaptive_integrator() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("m.csv"), ",r,p,s\nr,0,-2,1\np,1,0,-2\ns,-2,1,0\n").unwrap();
+    let command = "simulate m.csv --as symmetric --start 0.5,0.3,0.2 --time 1000 --out .";
+    for options in [
+        "",
+        "--integrator dopri5",
+        "--integrator ode-solvers-dopri5",
+        "--integrator ode-solvers-dop853",
+        "--dynamics hessian",
+    ] {
+        let logs = numbers(&json(folder.path(), &format!("{command} {options}"))["log_profile"][0]);
+        assert_within(
+            &logs,
+            &[0.0, -508.11789, -470.38248],
+            if options.contains("--integrator") { 1e-3 } else { 1e-5 },
+        );
+    }
+    assert_eq!(column(&folder.path().join("trajectory.csv"), "p").len(), 101);
+}
+
+#[test]
+fn every_dynamic_finds_the_stable_mix_of_hawks_and_doves() {
+    for options in [
+        "--regularizer tsallis:0.3",
+        "--regularizer burg --rate 2",
+        "--regularizer euclidean --integrator rk4 --step 0.1",
+        "--dynamics hessian --regularizer euclidean",
+        "--dynamics projection",
+        "--dynamics best-response",
+        "--dynamics logit --noise 0.5",
+        "--dynamics bnn",
+        "--dynamics smith",
+        "--dynamics mutation --mutation 0.1",
+    ] {
+        let result = json(&std::env::temp_dir(), &format!("simulate hawk-dove {options}"));
+        assert_within(
+            &numbers(&result["profile"][0]),
+            &[0.5; 2],
+            if options.contains("best") { 1e-4 } else { 1e-8 },
+        );
+    }
+}
+
+#[test]
+fn a_start_on_the_boundary_stays_and_the_summary_says_why() {
+    let (status, summary, _) = run(&std::env::temp_dir(), "simulate prisoners-dilemma --start 1,0");
+    assert!(
+        status == 0
+            && summary.contains("rest point, not an equilibrium")
+            && summary.contains("never revives"),
+        "{summary}"
+    );
+}
+
+#[test]
+fn starts_from_a_file_give_ends_and_basins() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("s.csv"), "stag,hare\n0.74,0.26\n0.76,0.24\n0.9,0.1\n").unwrap();
+    let result = json(folder.path(), "simulate stag-hunt --starts s.csv --basins --out .");
+    assert_within(&column(&folder.path().join("ends.csv"), "stag"), &[0.0, 1.0, 1.0], 1e-12);
+    assert_eq!(
+        (
+            column(&folder.path().join("basins.csv"), "attractor"),
+            &result["attractors"][0]["starts"]
+        ),
+        (vec![2.0, 1.0, 1.0], &2.into())
+    );
+
+    fs::write(folder.path().join("s.csv"), "0.5,0.5\n\n0.5,0.6\n").unwrap();
+    let (status, _, errors) = run(folder.path(), "simulate stag-hunt --starts s.csv");
+    assert!(status == 2 && errors.contains("s.csv:3: the start of player 1"), "{errors}");
+}
+
+#[test]
+fn a_run_that_is_stopped_early_says_so() {
+    let (status, summary, _) =
+        run(&std::env::temp_dir(), "simulate braess --start 4,1,1 --rate 1e300 --max-seconds 0");
+    assert!(status == 1 && summary.contains("stopped early"));
+}
+
+#[test]
+fn analyze_tests_a_point_and_names_the_classes() {
+    let result = json(&std::env::temp_dir(), "analyze hawk-dove --set cost=8 --at 0.25,0.75");
+    assert_eq!(
+        (&result["classes"]["potential"]["finding"], &result["classes"]["dissipative"]["finding"]),
+        (&"proved".into(), &"proved".into())
+    );
+    assert_eq!(
+        (&result["at"]["standing"], &result["at"]["nearby"]["stability"]),
+        (&"nash_equilibrium".into(), &"stable".into())
+    );
+    assert_close(&result["at"]["nearby"]["eigenvalues"][0][0], -0.75, 1e-14);
+}
+
+#[test]
+fn options_that_do_not_fit_are_refused() {
+    for (arguments, cause) in [
+        ("simulate cournot --dynamics smith", "only defined on simplices"),
+        ("simulate hawk-dove --dynamics smith --regularizer burg", "--regularizer only goes with"),
+        ("simulate hawk-dove --dynamics best-response --integrator dopri5", "fixed step"),
+        ("simulate hawk-dove --set prize=1", "this game has value, cost"),
+        ("simulate hawk-dove --demand-scale 2", "no road network"),
+        ("simulate matching-pennies --as symmetric", "not symmetric"),
+        ("simulate matching-pennies --rate 1,2,3", "each of 2 players"),
+        ("analyze hawk-dove --at 1,1", "wrong sum"),
+    ] {
+        let (status, _, errors) = run(&std::env::temp_dir(), arguments);
+        assert!(status == 2 && errors.contains(cause), "{arguments}: {errors}");
+    }
+}
+
+#[test]
+fn gambits_games_have_their_published_numbers_of_equilibria() {
+    let Some(folder) = data("nfg") else { return };
+    for entry in fs::read_dir(&folder).unwrap() {
+        let (game, names) = nfg::read(entry.unwrap().path()).unwrap();
+        assert_eq!(game.actions().len(), names.players.len());
+    }
+    for (file, count) in [
+        ("2x2x2", 9),
+        ("vonstengel1999-6x6_game_with_75_eq_small_payoffs", 75),
+        ("coordination_4x4_payoff", 15),
+        ("oneill", 1),
+    ] {
+        let points = json(&folder, &format!("analyze {file}.nfg"))["rest_points"].clone();
+        assert_eq!(
+            points
+                .as_array()
+                .unwrap()
+                .iter()
+                .filter(|point| point["standing"] == "nash_equilibrium")
+                .count(),
+            count,
+            "{file}"
+        );
+    }
+}
