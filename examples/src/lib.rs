@@ -3,4 +3,5 @@
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/roads.md")]
+#[doc = include_str!("../../docs/dynamics.md")]
 struct Manual;
