@@ -75,7 +75,7 @@ pub struct Lanes(pub [f64; Lanes::COUNT]);
 
 impl Lanes {
     /// Several registers' worth, so that a processor has independent work while it waits.
-    pub const COUNT: usize = 16;
+    pub const COUNT: usize = 32;
 
     /// Runs a plain `kernel` on each lane in turn. It is told which lane it has.
     pub fn one_by_one(
@@ -132,10 +132,20 @@ impl Real for Lanes {
             Self::splat(-LN_2_REST),
             k.times_plus(Self::splat(-std::f64::consts::LN_2), x),
         );
-        let mut series = Self::splat(INVERSE_FACTORIALS[12]);
-        for &coefficient in INVERSE_FACTORIALS[..12].iter().rev() {
-            series = series.times_plus(r, Self::splat(coefficient));
+        // Three short chains in r³ keep the processor busier than one long chain in r.
+        let (cube, term) = (
+            r * r * r,
+            #[inline(always)]
+            |n: usize| Self::splat(INVERSE_FACTORIALS[n]),
+        );
+        let mut strands = [term(10), term(11), term(12)];
+        for n in [7, 4, 1] {
+            for (offset, strand) in strands.iter_mut().enumerate() {
+                *strand = strand.times_plus(cube, term(n + offset));
+            }
         }
+        let series =
+            strands[2].times_plus(r, strands[1]).times_plus(r, strands[0]).times_plus(r, term(0));
         series * rounded.map(|rounded| f64::from_bits(rounded.to_bits() << 52))
     }
 }

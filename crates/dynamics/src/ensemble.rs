@@ -8,7 +8,7 @@ use crate::simulation::starting_state;
 use crate::{DynamicsError, Simulation};
 
 /// The starts that one thread takes at a time.
-const SHARE: usize = 16 * Lanes::COUNT;
+const SHARE: usize = 8 * Lanes::COUNT;
 
 impl Simulation {
     /// Where `flow` ends from each of `starts`, on the threads of the current rayon pool.

@@ -59,7 +59,7 @@ impl LaneIntegrator {
         if let Some(lane) = planned.0.iter().position(|step| step.is_nan()) {
             return Err((lane, IntegrationError::NotFinite { time: 0.0 }));
         }
-        while time != Lanes::splat(end) {
+        while any(time.map(|time| mask(time != end))) {
             // A lane that has arrived takes steps of length 0.
             let (step, reached) = plan(time, planned, end);
             self.stages.compute(
@@ -72,18 +72,22 @@ impl LaneIntegrator {
                 },
             );
             let Verdict { error, next_step } = self.stages.judge(state, step);
-            let stands = error.zip(step, |error, step| f64::from(error <= 1.0 && step > 0.0));
-            let mut stuck = 0u32;
-            for lane in 0..Lanes::COUNT {
-                let has_failed = (stands.0[lane] == 0.0) & (time.0[lane] != end);
-                stuck |= u32::from(
-                    has_failed
-                        & is_stuck(self.pace, time.0[lane], next_step.0[lane], reached.0[lane]),
-                ) << lane;
-            }
-            if stuck != 0 {
-                let lane = stuck.trailing_zeros() as usize;
-                return Err((lane, failure(error.0[lane], reached.0[lane])));
+            let stands =
+                both(error.map(|error| mask(error <= 1.0)), step.map(|step| mask(step > 0.0)));
+            let failed = both(not(stands), time.map(|time| mask(time != end)));
+            // Only a step near rounding error can be stuck, which spares a look at each lane.
+            let is_fixed = matches!(self.pace, Pace::Fixed(_));
+            if any(both(
+                failed,
+                next_step.zip(reached, |next, reached| mask(is_fixed | (next <= 1e-12 * reached))),
+            )) {
+                let is_lost = |&lane: &usize| {
+                    failed.0[lane].to_bits() != 0
+                        && is_stuck(self.pace, time.0[lane], next_step.0[lane], reached.0[lane])
+                };
+                if let Some(lane) = (0..Lanes::COUNT).find(is_lost) {
+                    return Err((lane, failure(error.0[lane], reached.0[lane])));
+                }
             }
             adopt(stands, state, &self.stages.trial);
             let (first, last) = self.stages.ends();
@@ -96,14 +100,32 @@ impl LaneIntegrator {
     }
 }
 
+/// A truth value as all bits set or none, the form in which vector instructions have it.
+#[inline(always)]
+fn mask(holds: bool) -> f64 {
+    f64::from_bits(u64::from(holds).wrapping_neg())
+}
+
+#[inline(always)]
+fn not(masks: Lanes) -> Lanes {
+    masks.map(|mask| f64::from_bits(!mask.to_bits()))
+}
+
+#[inline(always)]
+fn both(a: Lanes, b: Lanes) -> Lanes {
+    a.zip(b, |a, b| f64::from_bits(a.to_bits() & b.to_bits()))
+}
+
+#[inline(always)]
+fn any(masks: Lanes) -> bool {
+    masks.0.iter().fold(0, |bits, mask| bits | mask.to_bits()) != 0
+}
+
 /// Replaces `old` by `new` in the lanes where the step `stands`.
 #[inline(always)]
 fn adopt(stands: Lanes, old: &mut [Lanes], new: &[Lanes]) {
-    for (old, new) in old.iter_mut().zip(new) {
-        let mut merged = *old;
-        for lane in 0..Lanes::COUNT {
-            merged.0[lane] = if stands.0[lane] != 0.0 { new.0[lane] } else { merged.0[lane] };
-        }
-        *old = merged;
+    for (old, &new) in old.iter_mut().zip(new) {
+        *old = both(stands, new)
+            .zip(both(not(stands), *old), |a, b| f64::from_bits(a.to_bits() | b.to_bits()));
     }
 }

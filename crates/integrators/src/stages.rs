@@ -74,7 +74,13 @@ impl<T: Real> Stages<T> {
         let trial = &mut self.trial[..dim];
         for &(share, weights) in rows {
             let (known, rest) = self.velocities.split_at_mut(weights.len() * dim);
-            combine(known, weights, trial, |index, sum| sum.times_plus(step, state[index]));
+            combine(
+                known,
+                weights,
+                trial,
+                #[inline(always)]
+                |index, sum| sum.times_plus(step, state[index]),
+            );
             field(T::splat(share).times_plus(step, time), trial, &mut rest[..dim]);
         }
     }
@@ -112,11 +118,21 @@ impl<T: Real> Stages<T> {
     fn estimate(&mut self, weights: &[f64], state: &[T]) -> T {
         let (floor, trial, sums) =
             (T::splat(self.error_floor), &self.trial[..state.len()], &mut self.sums[..state.len()]);
-        combine(&self.velocities, weights, sums, |index, sum| {
-            let size = state[index].map(f64::abs).larger(trial[index].map(f64::abs));
-            sum.map(f64::abs) / (floor + size)
-        });
-        reduce(sums, T::larger) + poison(sums)
+        combine(
+            &self.velocities,
+            weights,
+            sums,
+            #[inline(always)]
+            |index, sum| {
+                let size = state[index].map(f64::abs).larger(trial[index].map(f64::abs));
+                sum.map(f64::abs) / (floor + size)
+            },
+        );
+        reduce(
+            sums,
+            #[inline(always)]
+            |a, b| a.larger(b),
+        ) + poison(sums)
     }
 }
 

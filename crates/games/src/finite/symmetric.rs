@@ -50,18 +50,18 @@ impl Game for SymmetricGame {
 
     #[inline(always)]
     fn incentives(&mut self, _time: f64, profile: &[f64], payoffs: &mut [f64]) {
-        multiply(&self.table.entries, false, profile, payoffs);
+        multiply(self.table.entries(), false, profile, payoffs);
     }
 
     fn incentives_lanes(&mut self, _time: Lanes, profile: &[Lanes], payoffs: &mut [Lanes]) {
         vectorized(
             #[inline(always)]
-            || multiply(&self.table.entries, false, profile, payoffs),
+            || multiply(self.table.entries(), false, profile, payoffs),
         );
     }
 
     fn jacobian(&mut self, _profile: &[f64], jacobian: &mut [f64]) {
-        jacobian.copy_from_slice(&self.table.entries);
+        jacobian.copy_from_slice(self.table.entries());
     }
 
     fn shape(&self) -> Shape {

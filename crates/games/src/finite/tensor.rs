@@ -118,7 +118,7 @@ impl FiniteGame {
 
     /// The number of outcomes.
     pub fn outcomes(&self) -> usize {
-        self.tables[0].entries.len()
+        self.tables[0].entries().len()
     }
 
     /// What `player` gets at the outcome with this number.
@@ -157,8 +157,8 @@ fn expect<T: Operand>(
         let rows = layout.range(0).len();
         let ((x, y), (row_payoffs, column_payoffs)) =
             (profile.split_at(rows), payoffs.split_at_mut(rows));
-        multiply(&first.entries, false, y, row_payoffs);
-        return multiply(&second.entries, true, x, column_payoffs);
+        multiply(first.entries(), false, y, row_payoffs);
+        return multiply(second.entries(), true, x, column_payoffs);
     }
     let [chances, sums] = scratch;
     let mut earlier = 1;
@@ -166,7 +166,7 @@ fn expect<T: Operand>(
         let own = &mut payoffs[layout.range(player)];
         joint_chances(profile, layout, player + 1..tables.len(), chances);
         sums.resize(earlier * own.len(), T::splat(0.0));
-        multiply(&table.entries, false, chances, sums);
+        multiply(table.entries(), false, chances, sums);
         joint_chances(profile, layout, 0..player, chances);
         for (payoff, sums) in own.iter_mut().zip(sums.chunks_exact(earlier)) {
             *payoff = T::splat(0.0);
@@ -234,11 +234,11 @@ impl Game for FiniteGame {
                     [_, second] if action < rows => {
                         column[rows..]
                             .iter_mut()
-                            .zip(second.entries[action..].iter().step_by(rows))
+                            .zip(second.entries()[action..].iter().step_by(rows))
                             .for_each(|(slope, payoff)| *slope = *payoff);
                     }
                     [first, _] => column[..rows]
-                        .copy_from_slice(&first.entries[(action - rows) * rows..][..rows]),
+                        .copy_from_slice(&first.entries()[(action - rows) * rows..][..rows]),
                     _ => with_scratch(dim, |pure| {
                         pure.copy_from_slice(profile);
                         range.clone().for_each(|other| pure[other] = f64::from(other == action));
