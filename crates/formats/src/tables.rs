@@ -9,6 +9,8 @@ use gamedyn_core::{Layout, Profile, Trajectory};
 use gamedyn_games::Names;
 use gamedyn_games::congestion::{Network, NodeId, PairCost, Route};
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::error::Fault;
 use crate::sheet::{Grid, Sheet, whole_number};
 use crate::{FormatError, file};
@@ -97,13 +99,22 @@ pub fn read_routes(path: impl AsRef<Path>) -> Result<Vec<Route>, FormatError> {
 
 /// Reads a profile with this `layout` from each row, and gives each with its line.
 ///
-/// A header and a column of labels are optional.
+/// A header and a column of labels are optional. A header with the strategies' `names` may have any order.
 pub fn read_profiles(
     path: impl AsRef<Path>,
     layout: &Layout,
+    names: &Names,
 ) -> Result<Vec<(usize, Profile)>, FormatError> {
     file::read(path.as_ref(), |text| {
         let grid = Grid::parse(text)?;
+        let own = column_names(layout, names);
+        let places: FxHashMap<&String, usize> = grid.column_labels.iter().zip(0..).collect();
+        let is_named = places.len() == grid.width
+            && own.len() == grid.width
+            && FxHashSet::from_iter(&own).len() == grid.width;
+        let order: Option<Vec<usize>> =
+            own.iter().map(|name| places.get(name).copied().filter(|_| is_named)).collect();
+        let order = order.unwrap_or_else(|| (0..grid.width).collect());
         let rows = grid.lines.iter().zip(grid.values.chunks(grid.width)).map(|(&line, row)| {
             let wrong = || {
                 Fault::malformed(
@@ -111,7 +122,11 @@ pub fn read_profiles(
                     format!("a profile has {} numbers, and this row {}", layout.dim(), row.len()),
                 )
             };
-            Ok((line, Profile::from_flat(layout, row).ok_or_else(wrong)?))
+            Ok((
+                line,
+                Profile::from_flat(layout, Vec::from_iter(order.iter().map(|&column| row[column])))
+                    .ok_or_else(wrong)?,
+            ))
         });
         // 0, 1 is a profile, but 0, 1, 2 is a data frame's header.
         rows.skip(usize::from(grid.starts_by_counting() && grid.width > 2)).collect()

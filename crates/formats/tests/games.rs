@@ -163,6 +163,7 @@ fn matrix_faults() {
             ("1,inf\n3,4\n", "m.csv:1: expected a finite number in column 2, found `inf`"),
             ("NA,2\n3,4\n", "m.csv:1: expected a finite number in column 1, found `NA`"),
             ("1,two\n3,4\n", "m.csv:1: expected a finite number in column 2, found `two`"),
+            (",a,b\nx,1,about 2\ny,3,4\n", "m.csv:2: expected a finite number in column 3"),
             ("one,2\n3,4\n", "m.csv:2: expected a label in column 1"),
             ("1.000;2,5\n3;4\n", "not both"),
             ("0,1\n1,2\n3,4\n", "m.csv:1: this row could be payoffs"),
@@ -219,9 +220,10 @@ fn starts_with_or_without_a_header_and_an_index() {
         ",0,1,2\n0,0.25,0.75,1\n1,1,0,1",
         "0,1,2\n0.25,0.75,1\n1,0,1",
         "a;b;c\n0,25;0,75;1\n1;0;1",
+        "player 2: 1,player 1: 2,player 1: =cmd()\n1,0.75,0.25\n1,0,1",
     ] {
         fs::write(&file, text).unwrap();
-        let found = tables::read_profiles(file.path(), &layout).unwrap();
+        let found = tables::read_profiles(file.path(), &layout, &names).unwrap();
         assert_eq!(
             found.into_iter().map(|(_, profile)| profile).collect::<Vec<_>>(),
             profiles,

@@ -43,9 +43,10 @@ impl Grid {
             if is_data || (has_header && labels == 0) {
                 break row.clone();
             }
-            if 2 * labels <= row.width() && row.number(0).is_ok() {
-                // It starts as a row of data, so this names the cell at fault.
-                (0..row.width()).try_for_each(|column| row.number(column).map(drop))?;
+            let first = usize::from(row.is_label(0));
+            if 2 * (labels - first) <= row.width() - first && !row.cell(0).is_empty() {
+                // Half numbers or more: a row of data, and this names the cell at fault.
+                (first..row.width()).try_for_each(|column| row.number(column).map(drop))?;
             }
             // A lone cell under a header is the name of a data frame's index.
             if row.width() > 1 || header.as_ref().is_none_or(|header| header.width() == 1) {

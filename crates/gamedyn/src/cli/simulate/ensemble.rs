@@ -21,7 +21,7 @@ impl Job<'_> {
     pub(super) fn starts(&self) -> Result<Option<Starts>, Error> {
         let game = &self.game.game;
         if let Some(path) = &self.options.starts {
-            let rows = tables::read_profiles(path, game.layout())?.into_iter();
+            let rows = tables::read_profiles(path, game.layout(), &self.game.names)?.into_iter();
             let (lines, profiles) =
                 rows.map(|(line, profile)| (line, as_masses(profile, &self.game))).unzip();
             return Ok(Some(Starts { profiles, lines }));
