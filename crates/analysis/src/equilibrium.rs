@@ -56,7 +56,9 @@ pub fn certify(
         );
         sup_norm(velocity)
     });
-    let is_at_rest = sup_norm(speeds) * gap.min(1.0) <= tolerance * sup_norm(gains.iter().copied());
+    // A run that is only slowly nearing an equilibrium moves about as fast as it can still gain.
+    let is_at_rest =
+        sup_norm(speeds) <= (tolerance / gap.min(1.0)).min(1e-3) * sup_norm(gains.iter().copied());
     let standing = if gap <= tolerance {
         equilibrium_of(game)
     } else if is_at_rest {

@@ -123,7 +123,7 @@ impl Job<'_> {
         self.report.row("time", format!("{}{stopped}, in {steps}", rounded(end.time, 10)));
         self.report.row("end", shown(&end.profile, names));
         self.report.row("gap", format!("{}: {}", rounded(gap, 2), standing(certificate.standing)));
-        if certificate.standing > analysis::Standing::NotAtRest {
+        if certificate.standing > analysis::Standing::RestPoint {
             self.describe_convergence(&end.profile, trajectory);
         }
         self.report.field("time", end.time);
