@@ -97,3 +97,10 @@ fn learning_approaches_the_solvers_loads() {
         assert_eq!(column(&here.join("learned/trajectory.csv"), "time").len(), 5);
     }
 }
+
+/// A random network with powers up to 16.83, on which sweeps hide an imbalance just above the gap.
+#[test]
+fn steep_links_do_not_cause_a_false_stall() {
+    let here = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli");
+    assert_eq!(json(&here, "solve steep_net.tntp --optimum")["status"], "converged");
+}

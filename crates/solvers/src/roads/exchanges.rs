@@ -19,6 +19,8 @@ pub(super) struct Exchanges {
     last_gap: f64,
     /// A factor on the tolerance, which shrinks while rounds fail to lower the gap.
     care: f64,
+    /// The least gap so far, and the rounds since it last fell by a tenth.
+    record: (f64, i32),
     /// The work allowed for balancing, which grows while it is not enough.
     most_visits: usize,
 }
@@ -32,6 +34,7 @@ impl Exchanges {
             target,
             last_gap: f64::INFINITY,
             care: 1.0,
+            record: (f64::INFINITY, 0),
             most_visits: 200,
         }
     }
@@ -79,8 +82,12 @@ impl Exchanges {
         let gap = totals.gap();
         let is_stuck = gap > 0.9 * std::mem::replace(&mut self.last_gap, gap);
         self.care = (self.care * if is_stuck { 0.5 } else { 2.0 }).clamp(0.01, 1.0);
+        // Sweeps can report little gain while two exchanges undo each other. A long standstill overrules them.
+        self.record =
+            if gap < 0.9 * self.record.0 { (gap, 0) } else { (self.record.0, self.record.1 + 1) };
+        let distrust = 0.1f64.powi((self.record.1 - 7).clamp(0, 6));
         // A round aims at 3% of the gap, and the last one just below the target.
-        let share = self.care * (0.3 * self.target / gap).clamp(0.03, 0.1);
+        let share = distrust * self.care * (0.3 * self.target / gap).clamp(0.03, 0.1);
         Goal {
             tolerance: share * totals.excess,
             accuracy: share * gap.min(1.0),
