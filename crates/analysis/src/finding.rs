@@ -25,11 +25,6 @@ impl Finding {
         *self == Self::Proved
     }
 
-    /// Whether it is known to fail.
-    pub fn is_refuted(&self) -> bool {
-        matches!(self, Self::Refuted { .. })
-    }
-
     /// Looks for a witness `samples` times.
     pub(crate) fn search(
         samples: usize,

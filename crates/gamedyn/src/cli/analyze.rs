@@ -6,11 +6,11 @@ use clap::Args;
 use gamedyn::analysis::{self, Finding, Linearization, RestPoint, RestPoints, Stability, Standing};
 use gamedyn::formats::{Loaded, tables};
 use gamedyn::games::{AnyGame, FiniteGame, NamedGame, Names};
-use gamedyn::{ConvexGame, Game, Profile, sup_norm};
+use gamedyn::{Game, Profile, sup_norm};
 use serde_json::json;
 
 use crate::error::Error;
-use crate::game::{GameArgs, as_masses};
+use crate::game::{GameArgs, as_masses, usual_regularizers};
 use crate::report::{Report, counted, rounded, shown, standing};
 use crate::{progress, roads};
 
@@ -244,7 +244,7 @@ fn describe_point(
     report.row("  Minty's test", verdict(&minty, "yes"));
     let mut tests = json!(certificate);
     if certificate.standing > Standing::NotAtRest {
-        let regularizers = Vec::from_iter(game.sets().iter().map(|set| set.usual_regularizer()));
+        let regularizers = usual_regularizers(game);
         let local = analysis::linearize(game, &regularizers, profile)?;
         report.row("  nearby", behaviour(&local));
         tests["nearby"] = json!(local);

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use gamedyn::formats::tntp::RoadOptions;
+use gamedyn::formats::tntp::{RoadOptions, Roads};
 use gamedyn::formats::{self, GameOptions, Loaded, Reading};
 use gamedyn::games::congestion::{City, CongestionGame, braess, pigou};
 use gamedyn::games::{AnyGame, NamedGame, classics};
 use gamedyn::geometry::Set;
-use gamedyn::{ConvexGame, Game, Profile};
+use gamedyn::{AnyRegularizer, ConvexGame, Game, Profile};
 
 use crate::error::Error;
 use crate::report::{Report, counted};
@@ -118,6 +118,9 @@ impl GameArgs {
             "braess" => braess(),
             _ => self.city()?,
         };
+        if options.roads == RoadOptions::default() {
+            return Ok(Some(Loaded::Roads(Roads { game, dropped: None })));
+        }
         let class = options.roads.adjust(game.classes().swap_remove(0)).or_else(Error::usage)?;
         Ok(Some(Loaded::Roads(options.roads.assemble(game.network().clone(), vec![class])?)))
     }
@@ -186,4 +189,9 @@ pub fn as_masses(mut profile: Profile, game: &NamedGame) -> Profile {
         }
     }
     profile
+}
+
+/// Each player's entropy or, where that is not defined, Euclidean regulariser.
+pub fn usual_regularizers(game: &AnyGame) -> Vec<AnyRegularizer> {
+    game.sets().iter().map(Set::usual_regularizer).collect()
 }

@@ -124,10 +124,14 @@ impl<'a> RoadSolver<'a> {
         let (status, last) = loop {
             let last = survey(&mut assignment, exchanges.as_ref().map_or(0.0, Exchanges::margin))?;
             if let Some(observer) = &mut self.observer {
-                observer(Progress { iterations, gap: last.gap(), seconds: referee.seconds() });
+                observer(Progress {
+                    iterations,
+                    gap: last.totals.gap(),
+                    seconds: referee.seconds(),
+                });
             }
             let potential = || played.potential(&last.flows).unwrap_or(f64::NAN);
-            if let Some(status) = referee.verdict(iterations, last.gap(), potential) {
+            if let Some(status) = referee.verdict(iterations, last.totals.gap(), potential) {
                 break (status, last);
             }
             match &mut exchanges {
@@ -144,7 +148,7 @@ impl<'a> RoadSolver<'a> {
         let network = game.network();
         let mut links = network.links().iter().zip(&last.loads);
         let gap = match links.position(|(link, &load)| link.latency.is_overloaded(load)) {
-            None => last.gap(),
+            None => last.totals.gap(),
             Some(_) if status == Status::Limit => f64::INFINITY,
             Some(link) => {
                 let [from, to] = network.end_ids(link);
@@ -182,12 +186,6 @@ struct Survey {
     flows: Vec<Vec<f64>>,
     loads: Vec<f64>,
     totals: Totals,
-}
-
-impl Survey {
-    fn gap(&self) -> f64 {
-        self.totals.gap()
-    }
 }
 
 /// Loads the links from the routes, and searches for routes that are cheaper by `margin`.

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use gamedyn::analysis::{self, Convergence};
-use gamedyn::dynamics::{Ending, Outcome};
+use gamedyn::dynamics::{Ending, Outcome, ScoreFlow};
 use gamedyn::formats::tables;
 use gamedyn::games::AnyGame;
-use gamedyn::{ConvexGame, Domain, Flow, Game, Profile, Trajectory, distance};
+use gamedyn::{ConvexGame, Flow, Game, Profile, Trajectory, distance};
 
 use super::{Job, MOST_NUMBERS};
 use crate::error::Error;
-use crate::game::as_masses;
+use crate::game::{as_masses, usual_regularizers};
 use crate::progress::listen_for_interrupt;
 use crate::report::{counted, rounded, shown, standing};
 use crate::roads::write_links;
@@ -47,11 +47,11 @@ impl Job<'_> {
                 "a trajectory holds at most {MOST_NUMBERS} numbers; lower --samples"
             ));
         }
-        let start = options
-            .start
-            .clone()
-            .or(self.game.start.clone())
-            .map_or_else(|| self.center(), |start| as_masses(start, &self.game));
+        let game = &self.game.game;
+        let start = match options.start.clone().or(self.game.start.clone()) {
+            Some(start) => as_masses(start, &self.game),
+            None => ScoreFlow::new(game.clone(), usual_regularizers(game))?.center(),
+        };
         let mut simulation = self.simulation.clone().interrupt(listen_for_interrupt()?);
         if let Some(limit) =
             options.max_seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
@@ -82,16 +82,6 @@ impl Job<'_> {
         Ok(options.out.iter().try_for_each(|folder| {
             tables::write_trajectory(folder.join("trajectory.csv"), &self.game.names, &trajectory)
         })?)
-    }
-
-    /// Where players who have seen no payoffs are.
-    fn center(&self) -> Profile {
-        let choices = self.game.game.sets().iter().map(|set| {
-            let mut strategy = vec![0.0; set.dim()];
-            set.usual_regularizer().choice(&vec![0.0; set.dim()], &mut strategy);
-            strategy
-        });
-        Vec::from_iter(choices).into()
     }
 
     fn is_on_boundary(&self, profile: &Profile) -> bool {
@@ -137,8 +127,7 @@ impl Job<'_> {
 
     /// The end stands in for the limit, which it can only do for the first half of the run.
     fn describe_convergence(&mut self, end: &Profile, trajectory: &Trajectory) {
-        let regularizers =
-            Vec::from_iter(self.game.game.sets().iter().map(|set| set.usual_regularizer()));
+        let regularizers = usual_regularizers(&self.game.game);
         let half = &trajectory.samples()[..trajectory.samples().len() / 2];
         let divergence = |(time, profile): &(f64, Profile)| {
             Some((*time, analysis::weighted_divergence(&regularizers, &[1.0], end, profile).ok()?))
