@@ -37,12 +37,15 @@ pub struct Certificate {
 }
 
 /// Tests `profile`, where a gap of up to `tolerance` counts as none.
+///
+/// The `start` of the run that led there, if any, helps to set the [`gap`]'s scale.
 pub fn certify(
     game: &mut AnyGame,
     profile: &Profile,
+    start: Option<&Profile>,
     tolerance: f64,
 ) -> Result<Certificate, AnalysisError> {
-    let gap = gap(game, profile, None)?;
+    let gap = gap(game, profile, start)?;
     let gains = gains(game, profile)?;
     let mut payoffs = profile.flat().to_vec();
     game.incentives(0.0, profile.flat(), &mut payoffs);

@@ -21,6 +21,11 @@ pub trait VectorField {
         None
     }
 
+    /// Why the velocity was last not a number, if the field can say.
+    fn fault(&self) -> Option<String> {
+        None
+    }
+
     /// [`velocity`](Self::velocity) in each lane.
     fn velocity_lanes(&mut self, time: Lanes, state: &[Lanes], velocity: &mut [Lanes]) {
         Lanes::one_by_one(state, velocity, |lane, state, velocity| {

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Div, Mul, Sub};
 
-use crate::with_scratch;
+use crate::{exponential, with_scratch};
 
 /// What a kernel needs of a number. It is implemented by `f64` and by [`Lanes`].
 pub trait Real:
@@ -17,7 +17,7 @@ pub trait Real:
     /// `self · factor + term`.
     fn times_plus(self, factor: Self, term: Self) -> Self;
 
-    /// eˣ, for x ≤ 0.
+    /// eˣ for x < 700, to within two units in the last place. Results below 10⁻³⁰⁷ may be 0.
     fn decay(self) -> Self;
 
     /// Applies `function` to each lane.
@@ -35,14 +35,36 @@ pub trait Real:
     /// The largest of `values`, or −∞.
     #[inline(always)]
     fn largest(values: &[Self]) -> Self {
-        let Some((&first, rest)) = values.split_first() else {
-            return Self::splat(f64::NEG_INFINITY);
-        };
-        let mut largest = first;
-        for &value in rest {
-            largest = largest.larger(value);
+        match values.split_first() {
+            Some((&first, rest)) => Self::reduce(first, rest, Self::larger),
+            None => Self::splat(f64::NEG_INFINITY),
         }
-        largest
+    }
+
+    /// Joins `first` and `values` in any order, in strands that vector instructions can share.
+    #[inline(always)]
+    fn reduce(first: Self, values: &[Self], join: impl Fn(Self, Self) -> Self) -> Self {
+        let mut result = first;
+        let is_long = size_of::<Self>() == size_of::<f64>() && values.len() >= Lanes::COUNT;
+        let (chunks, rest) = if is_long { values.as_chunks() } else { (&[][..], values) };
+        if let Some((&(mut strands), chunks)) = chunks.split_first() {
+            for chunk in chunks {
+                for lane in 0..Lanes::COUNT {
+                    strands[lane] = join(strands[lane], chunk[lane]);
+                }
+            }
+            let strands: &mut [Self; Lanes::COUNT] = &mut strands;
+            for width in [16, 8, 4, 2, 1] {
+                for lane in 0..width {
+                    strands[lane] = join(strands[lane], strands[lane + width]);
+                }
+            }
+            result = join(result, strands[0]);
+        }
+        for &value in rest {
+            result = join(result, value);
+        }
+        result
     }
 }
 
@@ -64,7 +86,7 @@ impl Real for f64 {
 
     #[inline(always)]
     fn decay(self) -> Self {
-        self.exp()
+        exponential::of_one(self)
     }
 }
 
@@ -117,47 +139,11 @@ impl Real for Lanes {
         self
     }
 
-    /// eˣ = 2ᵏeʳ with |r| ≤ ½ ln 2, where 13 terms of the series are exact to rounding.
-    ///
-    /// Results below 10⁻³⁰⁸ are 0.
     #[inline(always)]
     fn decay(self) -> Self {
-        // Adding this rounds to a whole number, and leaves that plus 1023 in the lowest bits.
-        const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64 + 1023.0;
-        const LN_2_REST: f64 = 2.319_046_813_846_299_6e-17;
-        let x = Self::splat(-709.0).larger(self);
-        let rounded = x.times_plus(Self::splat(std::f64::consts::LOG2_E), Self::splat(ROUNDER));
-        let k = rounded - Self::splat(ROUNDER);
-        let r = k.times_plus(
-            Self::splat(-LN_2_REST),
-            k.times_plus(Self::splat(-std::f64::consts::LN_2), x),
-        );
-        // Three short chains in r³ keep the processor busier than one long chain in r.
-        let (cube, term) = (
-            r * r * r,
-            #[inline(always)]
-            |n: usize| Self::splat(INVERSE_FACTORIALS[n]),
-        );
-        let mut strands = [term(10), term(11), term(12)];
-        for n in [7, 4, 1] {
-            for (offset, strand) in strands.iter_mut().enumerate() {
-                *strand = strand.times_plus(cube, term(n + offset));
-            }
-        }
-        let series =
-            strands[2].times_plus(r, strands[1]).times_plus(r, strands[0]).times_plus(r, term(0));
-        series * rounded.map(|rounded| f64::from_bits(rounded.to_bits() << 52))
+        exponential::of_lanes(self)
     }
 }
-
-const INVERSE_FACTORIALS: [f64; 13] = {
-    let (mut values, mut n) = ([1.0; 13], 1);
-    while n < values.len() {
-        values[n] = values[n - 1] / n as f64;
-        n += 1;
-    }
-    values
-};
 
 macro_rules! lane_by_lane {
     ($($operator:ident $method:ident),*) => {$(

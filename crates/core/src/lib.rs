@@ -26,11 +26,13 @@
 //! ```
 
 mod domain;
+mod exponential;
 mod flow;
 mod game;
 mod gap;
 mod lanes;
 mod layout;
+mod limit;
 mod metric;
 mod profile;
 mod regularizer;
@@ -45,6 +47,7 @@ pub use game::{ConvexGame, Game, Potential, Shape};
 pub use gap::{extent, player_gaps, relative_gap};
 pub use lanes::{Lanes, Real, vectorized};
 pub use layout::Layout;
+pub use limit::Limit;
 pub use metric::Metric;
 pub use profile::{ParseProfileError, Profile};
 pub use regularizer::{AnyRegularizer, Convexity, Norm, Regularizer};

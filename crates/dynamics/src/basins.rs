@@ -1,5 +1,7 @@
 //! Basins of attraction, from the ends of an ensemble.
 
+use std::time::Instant;
+
 use gamedyn_core::{Flow, Profile, distance, sup_norm};
 
 use crate::{DynamicsError, Simulation};
@@ -39,10 +41,12 @@ impl Simulation {
         flow: &F,
         starts: &[Profile],
     ) -> Result<Basins, DynamicsError> {
-        let ends = self.ensemble(flow, starts)?;
-        let mut shorter = self.clone();
+        let (began, mut shorter, mut whole) = (Instant::now(), self.clone(), self.clone());
         shorter.end *= 0.87;
+        shorter.limit.time = self.limit.time.map(|time| time / 2);
         let earlier = shorter.ensemble(flow, starts)?;
+        whole.limit.time = self.limit.time.map(|time| time.saturating_sub(began.elapsed()));
+        let ends = whole.ensemble(flow, &starts[..earlier.len()])?;
         let radius = SAME * sup_norm(starts.iter().flat_map(Profile::flat).copied());
         let is_same = |a: &Profile, b: &Profile| distance(a.flat(), b.flat()) <= radius;
 

@@ -12,6 +12,7 @@ pub struct DirectFlow<G, R> {
     rates: Vec<f64>,
     profile: Vec<f64>,
     payoffs: Vec<f64>,
+    fault: Option<&'static str>,
 }
 
 impl<G: Game, R: Rule> DirectFlow<G, R> {
@@ -20,7 +21,7 @@ impl<G: Game, R: Rule> DirectFlow<G, R> {
         let rules: Vec<R> = rules.into_iter().collect();
         DynamicsError::check_sizes("rule", game.layout(), rules.iter().map(Rule::dim))?;
         let (rates, zeros) = (vec![1.0; rules.len()], vec![0.0; game.layout().dim()]);
-        Ok(Self { game, rules, rates, profile: zeros.clone(), payoffs: zeros })
+        Ok(Self { game, rules, rates, profile: zeros.clone(), payoffs: zeros, fault: None })
     }
 
     /// Sets how fast players move: one rate for everyone, or one for each player.
@@ -70,13 +71,21 @@ impl<G: Game, R: Rule> VectorField for DirectFlow<G, R> {
             self.rules.iter().zip(&self.rates).zip(self.game.layout().ranges())
         {
             let velocity = &mut velocity[range.clone()];
-            rule.velocity(&self.profile[range.clone()], &self.payoffs[range], velocity);
+            rule.velocity(&self.profile[range.clone()], &self.payoffs[range.clone()], velocity);
+            if let Some(fault) = rule.fault(&self.profile[range], velocity) {
+                self.fault = Some(fault);
+                velocity.fill(f64::NAN);
+            }
             velocity.iter_mut().for_each(|speed| *speed *= rate);
         }
     }
 
     fn normalize(&mut self, state: &mut [f64]) {
         restore(&self.rules, self.game.layout(), state);
+    }
+
+    fn fault(&self) -> Option<String> {
+        self.fault.map(str::to_owned)
     }
 
     fn error_floor(&self) -> f64 {

@@ -48,12 +48,6 @@ pub enum DynamicsError {
     /// The dynamic needs simplices, and a player has another kind of set.
     #[error("this dynamic is only defined on simplices, not on {0}")]
     NeedsSimplex(&'static str),
-    /// A strategy's numbers would be multiplied by 1 + h·payoff ≤ 0.
-    #[error("a payoff of {payoff} leaves no offspring; the step must be below {}", -1.0 / payoff)]
-    Extinction {
-        /// The payoff.
-        payoff: f64,
-    },
     /// One start of an ensemble failed.
     #[error("start {}: {error}", index + 1)]
     Member {

@@ -1,56 +1,90 @@
-use gamedyn_core::{ConvexGame, Flow, Game, Profile, VectorField};
+use gamedyn_core::{ConvexGame, Flow, Game, Layout, Profile, VectorField};
 use gamedyn_geometry::{Entropy, Set};
 
-use crate::simulation::starting_state;
 use crate::{DynamicsError, ScoreFlow};
 
 /// Taylor and Jonker's replicator in discrete generations: Nₖ ← Nₖ(1 + hΦₖ(x)).
 ///
-/// It keeps ln N, so shares never underflow. Unlike the flow, it depends on the payoffs' level.
+/// It is Euler's method with the step h on (ln Nₖ)' = ln(1 + hΦₖ)/h, which is how a
+/// [`Simulation`](crate::Simulation) runs it, so shares never underflow. Unlike the flow it depends on
+/// the payoffs' level, and a run fails if some 1 + hΦₖ is not positive.
 #[derive(Clone, Debug)]
 pub struct Generations<G> {
     game: G,
     flow: ScoreFlow<G, Entropy>,
     step: f64,
-    logs: Vec<f64>,
-    profile: Profile,
-    payoffs: Vec<f64>,
+    profile: Vec<f64>,
+    fatal_payoff: Option<f64>,
 }
 
 impl<G: ConvexGame<Set = Set> + Clone> Generations<G> {
-    /// Populations on simplices at `start`, whose generations last the time h = `step`.
-    pub fn new(game: G, start: &Profile, step: f64) -> Result<Self, DynamicsError> {
+    /// Populations on simplices, whose generations last the time h = `step`.
+    pub fn new(game: G, step: f64) -> Result<Self, DynamicsError> {
         if let Some(set) = game.sets().iter().find(|set| !matches!(set, Set::Simplex(_))) {
             return Err(DynamicsError::NeedsSimplex(set.kind()));
         }
-        let mut flow = ScoreFlow::replicator(game.clone())?;
-        let mut logs = vec![0.0; flow.dim()];
-        starting_state(&mut flow, start, &mut logs)?;
-        let (step, payoffs) = (DynamicsError::positive("step", step)?, logs.clone());
-        Ok(Self { game, flow, step, logs, profile: start.clone(), payoffs })
+        Ok(Self {
+            flow: ScoreFlow::replicator(game.clone())?,
+            step: DynamicsError::positive("step", step)?,
+            profile: vec![0.0; game.layout().dim()],
+            fatal_payoff: None,
+            game,
+        })
     }
 
-    /// Breeds one generation, or fails and changes nothing if some 1 + hΦₖ is not positive.
-    pub fn advance(&mut self) -> Result<&Profile, DynamicsError> {
-        Game::evaluate(&mut self.game, self.profile.flat(), &mut self.payoffs);
-        let present = self.payoffs.iter().zip(&self.logs).filter(|(_, log)| log.is_finite());
-        if let Some((&payoff, _)) =
-            present.clone().find(|(payoff, _)| !payoff.is_finite() || self.step * **payoff <= -1.0)
-        {
-            return Err(DynamicsError::Extinction { payoff });
-        }
-        for (log, payoff) in
-            self.logs.iter_mut().zip(&self.payoffs).filter(|(log, _)| log.is_finite())
-        {
-            *log += (self.step * payoff).ln_1p();
-        }
-        self.flow.normalize(&mut self.logs);
-        self.flow.profile(0.0, &self.logs, self.profile.flat_mut());
-        Ok(&self.profile)
+    /// ln x for a `state`, exact even where a share underflows. `None` if it is not a state.
+    pub fn log_profile(&self, state: &[f64]) -> Option<Profile> {
+        self.flow.log_profile(0.0, state)
+    }
+}
+
+impl<G: Game> VectorField for Generations<G> {
+    fn dim(&self) -> usize {
+        self.profile.len()
     }
 
-    /// The logarithms of the current shares.
-    pub fn log_profile(&self) -> Profile {
-        self.flow.log_profile(0.0, &self.logs).expect("the state has the flow's dimension")
+    fn velocity(&mut self, _time: f64, logs: &[f64], growth: &mut [f64]) {
+        self.flow.profile(0.0, logs, &mut self.profile);
+        self.game.evaluate(&self.profile, growth);
+        for (payoff, log) in growth.iter_mut().zip(logs) {
+            if log.is_finite() && self.step * *payoff <= -1.0 {
+                self.fatal_payoff = Some(*payoff);
+            }
+            *payoff = if log.is_finite() { (self.step * *payoff).ln_1p() / self.step } else { 0.0 };
+        }
+    }
+
+    fn normalize(&mut self, logs: &mut [f64]) {
+        self.flow.normalize(logs);
+    }
+
+    fn fixed_step(&self) -> Option<f64> {
+        Some(self.step)
+    }
+
+    fn fault(&self) -> Option<String> {
+        let payoff = self.fatal_payoff?;
+        Some(format!(
+            "a payoff of {payoff} leaves no offspring; the step must be below {}",
+            -1.0 / payoff
+        ))
+    }
+}
+
+impl<G: Game> Flow for Generations<G> {
+    fn layout(&self) -> &Layout {
+        self.game.layout()
+    }
+
+    fn admits(&self, player: usize, strategy: &[f64]) -> bool {
+        self.flow.admits(player, strategy)
+    }
+
+    fn state(&mut self, profile: &[f64], logs: &mut [f64]) {
+        self.flow.state(profile, logs);
+    }
+
+    fn profile(&mut self, time: f64, logs: &[f64], profile: &mut [f64]) {
+        self.flow.profile(time, logs, profile);
     }
 }

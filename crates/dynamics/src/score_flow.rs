@@ -87,7 +87,6 @@ impl<G: Game, R: Regularizer> ScoreFlow<G, R> {
     }
 
     /// Sets the scratch profile to the one that `state` stands for.
-    #[inline(always)]
     fn play(&mut self, time: f64, state: &[f64]) {
         let (layout, profile) = (self.game.layout(), &mut self.profile[..state.len()]);
         if self.has_constant_rates {
@@ -133,28 +132,12 @@ impl<G: ConvexGame<Set = Set>> ScoreFlow<G, Entropy> {
     }
 }
 
-#[inline(always)]
 fn choose(regularizers: &[impl Regularizer], layout: &Layout, scores: &[f64], profile: &mut [f64]) {
-    // A lone player's slice keeps its length known to the compiler.
-    if let [regularizer] = regularizers {
-        return regularizer.choice(scores, profile);
-    }
-    choose_each(regularizers, layout, scores, profile);
-}
-
-#[inline(never)]
-fn choose_each(
-    regularizers: &[impl Regularizer],
-    layout: &Layout,
-    scores: &[f64],
-    profile: &mut [f64],
-) {
     for (regularizer, range) in regularizers.iter().zip(layout.ranges()) {
         regularizer.choice(&scores[range.clone()], &mut profile[range]);
     }
 }
 
-#[inline(never)]
 fn choose_faded(
     regularizers: &[impl Regularizer],
     rates: &[Rate],
@@ -165,7 +148,7 @@ fn choose_faded(
     with_scratch(state.len(), |scores| {
         scores.copy_from_slice(state);
         fade(rates, layout, time, scores);
-        choose_each(regularizers, layout, scores, profile);
+        choose(regularizers, layout, scores, profile);
     });
 }
 
@@ -185,8 +168,18 @@ impl<G: Game, R: Regularizer> VectorField for ScoreFlow<G, R> {
 
     #[inline(always)]
     fn velocity(&mut self, time: f64, state: &[f64], velocity: &mut [f64]) {
-        self.play(time, state);
-        self.game.incentives(time, &self.profile[..state.len()], velocity);
+        match &self.regularizers[..] {
+            // A few shares on the stack can stay in registers.
+            [regularizer] if self.has_constant_rates && state.len() <= 4 => {
+                let profile = &mut [0.0; 4][..state.len()];
+                regularizer.choice(state, profile);
+                self.game.incentives(time, profile, velocity);
+            }
+            _ => {
+                self.play(time, state);
+                self.game.incentives(time, &self.profile[..state.len()], velocity);
+            }
+        }
         self.speed_up(velocity);
     }
 

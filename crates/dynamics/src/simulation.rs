@@ -1,8 +1,7 @@
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use gamedyn_core::{Flow, Profile, Trajectory, distance, sup_norm, with_scratch};
+use gamedyn_core::{Flow, Limit, Profile, Trajectory, distance, sup_norm, with_scratch};
 use gamedyn_integrators::{Effort, IntegrationError, Integrator, Method};
 
 use crate::DynamicsError;
@@ -23,8 +22,7 @@ pub struct Simulation {
     method: Option<Method>,
     pub(crate) break_points: Vec<f64>,
     pub(crate) event: Option<Event>,
-    time_limit: Option<Duration>,
-    interrupt: Option<Arc<AtomicBool>>,
+    pub(crate) limit: Limit,
 }
 
 /// What an observer sees.
@@ -74,8 +72,7 @@ impl Simulation {
             method: None,
             break_points: Vec::new(),
             event: None,
-            time_limit: None,
-            interrupt: None,
+            limit: Limit::default(),
         }
     }
 
@@ -109,14 +106,10 @@ impl Simulation {
         Self { event: Some(Arc::new(has_happened)), ..self }
     }
 
-    /// Ends a single run early, where it has got to, after `limit` of real time.
-    pub fn time_limit(self, limit: Duration) -> Self {
-        Self { time_limit: Some(limit), ..self }
-    }
-
-    /// Ends a single run early, where it has got to, once `flag` is set.
-    pub fn interrupt(self, flag: Arc<AtomicBool>) -> Self {
-        Self { interrupt: Some(flag), ..self }
+    /// Ends a run early at a `limit`: a single one where it has got to, and an ensemble with the
+    /// ends of its first starts.
+    pub fn limit(self, limit: impl Into<Limit>) -> Self {
+        Self { limit: limit.into(), ..self }
     }
 
     /// Follows `flow` from `start` to the end.
@@ -174,7 +167,7 @@ impl Simulation {
                 stop = time.map(|time| (Ending::Event, time));
             }
             let now = integrator.time();
-            let is_late = integrator.effort().steps % 16 == 0 && self.is_out_of_time(began);
+            let is_late = integrator.effort().steps % 16 == 0 && self.limit.is_reached(began);
             let stop = stop
                 .or((now == self.end).then_some((Ending::Finished, now)))
                 .or(is_late.then_some((Ending::Limit, now)));
@@ -212,11 +205,6 @@ impl Simulation {
             false => Err(DynamicsError::Setting { name: "end time", value: self.end }),
         }
     }
-
-    fn is_out_of_time(&self, began: Instant) -> bool {
-        self.time_limit.is_some_and(|limit| began.elapsed() >= limit)
-            || self.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
-    }
 }
 
 /// Checks `start`, and writes the state that stands for it.
@@ -225,11 +213,10 @@ pub(crate) fn starting_state(
     start: &Profile,
     state: &mut [f64],
 ) -> Result<(), DynamicsError> {
-    DynamicsError::check_sizes(
-        "starting strategy",
-        flow.layout(),
-        start.strategies().map(<[f64]>::len),
-    )?;
+    if start.layout() != flow.layout() {
+        let sizes = start.strategies().map(<[f64]>::len);
+        DynamicsError::check_sizes("starting strategy", flow.layout(), sizes)?;
+    }
     if let Some(player) =
         (0..start.layout().players()).find(|&player| !flow.admits(player, &start[player]))
     {

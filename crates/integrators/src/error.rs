@@ -27,6 +27,14 @@ pub enum IntegrationError {
         /// When it happened.
         time: f64,
     },
+    /// The field has no velocity here, and says why.
+    #[error("at time {time:?}, {cause}")]
+    Undefined {
+        /// When it happened.
+        time: f64,
+        /// The field's [`fault`](gamedyn_core::VectorField::fault).
+        cause: String,
+    },
     /// No step that double precision can represent meets the tolerance.
     #[error("the solution blows up, or changes too fast to follow, at time {time:?}")]
     BlowUp {

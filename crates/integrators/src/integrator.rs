@@ -1,3 +1,4 @@
+use aligned_vec::{AVec, CACHELINE_ALIGN};
 use gamedyn_core::{VectorField, vectorized};
 use serde::{Deserialize, Serialize};
 
@@ -11,9 +12,9 @@ pub struct Integrator<'a, F: ?Sized> {
     pace: Pace,
     stages: Stages<f64>,
     time: f64,
-    state: Vec<f64>,
+    state: AVec<f64>,
     /// The time and state at which the last step began.
-    earlier: (f64, Vec<f64>),
+    earlier: (f64, AVec<f64>),
     /// The length to try next.
     step: f64,
     phase: Phase,
@@ -64,8 +65,8 @@ impl<'a, F: VectorField + ?Sized> Integrator<'a, F> {
             field,
             pace,
             time,
-            state: state.to_vec(),
-            earlier: (time, state.to_vec()),
+            state: AVec::from_slice(CACHELINE_ALIGN, state),
+            earlier: (time, AVec::from_slice(CACHELINE_ALIGN, state)),
             step: 0.0,
             phase: Phase::Fresh,
             breaks: Vec::new(),
@@ -152,11 +153,7 @@ impl<'a, F: VectorField + ?Sized> Integrator<'a, F> {
         self.effort.evaluations += 1;
         let first_step = self.stages.first_step();
         self.step = self.step.max(first_step);
-        if first_step.is_nan() {
-            Err(IntegrationError::NotFinite { time: self.time })
-        } else {
-            Ok(())
-        }
+        if first_step.is_nan() { Err(failure(self.field, first_step, self.time)) } else { Ok(()) }
     }
 
     /// Tries ever shorter steps until one stands, and gives the time it reaches.
@@ -183,7 +180,7 @@ impl<'a, F: VectorField + ?Sized> Integrator<'a, F> {
             }
             self.step = next_step;
             if is_stuck(self.pace, self.time, next_step, reached) {
-                return Err(failure(error, reached));
+                return Err(failure(self.field, error, reached));
             }
         }
     }
@@ -307,10 +304,14 @@ pub(crate) fn is_stuck(pace: Pace, time: f64, next_step: f64, reached: f64) -> b
     matches!(pace, Pace::Fixed(_)) || time + next_step == time || time + next_step >= reached
 }
 
-pub(crate) fn failure(error: f64, time: f64) -> IntegrationError {
-    if error.is_nan() {
-        IntegrationError::NotFinite { time }
-    } else {
-        IntegrationError::BlowUp { time }
+pub(crate) fn failure(
+    field: &(impl VectorField + ?Sized),
+    error: f64,
+    time: f64,
+) -> IntegrationError {
+    match field.fault() {
+        _ if !error.is_nan() => IntegrationError::BlowUp { time },
+        Some(cause) => IntegrationError::Undefined { time, cause },
+        None => IntegrationError::NotFinite { time },
     }
 }

@@ -5,43 +5,58 @@ use crate::method::Pace;
 use crate::stages::{Stages, Verdict, plan};
 use crate::{IntegrationError, Method};
 
-/// Follows a solution in each of the [`Lanes`] at once. Each lane has its own steps, and its result
-/// does not depend on the others.
+/// Follows many solutions, one in each of the [`Lanes`] at a time. Each has its own steps, and its
+/// result does not depend on the others.
 pub struct LaneIntegrator {
     pace: Pace,
     stages: Stages<Lanes>,
+    /// The solutions that the lanes are working on.
+    state: Vec<Lanes>,
+    /// For each group of starts, their velocity and then their first step.
+    openings: Vec<Lanes>,
 }
+
+/// The position of a solution that failed, and why.
+type Failure = (usize, IntegrationError);
 
 impl LaneIntegrator {
     /// Room for solutions of `field`, or `None` if `method` cannot work on lanes.
     pub fn new(field: &impl VectorField, method: Method) -> Result<Option<Self>, IntegrationError> {
         let (tableau, pace) = method.parts(field)?;
-        let stages = || Stages::new(tableau, pace, field.dim(), field.error_floor());
-        Ok(matches!(pace, Pace::Fixed(_) | Pace::Adaptive(_))
-            .then(|| Self { pace, stages: stages() }))
+        Ok(matches!(pace, Pace::Fixed(_) | Pace::Adaptive(_)).then(|| Self {
+            pace,
+            stages: Stages::new(tableau, pace, field.dim(), field.error_floor()),
+            state: vec![Lanes::default(); field.dim()],
+            openings: Vec::new(),
+        }))
     }
 
-    /// Takes `state` from time 0 to `end`. An error comes with the first lane that had it.
+    /// Takes `groups`, which are states on lanes, end to end, from time 0 to `end`.
+    ///
+    /// Gives `false`, and leaves them half done, as soon as `goes_on` does. An error comes with the
+    /// position of the first solution that fails.
     pub fn advance(
         &mut self,
         field: &mut impl VectorField,
-        state: &mut [Lanes],
+        groups: &mut [Lanes],
         end: f64,
-    ) -> Result<(), (usize, IntegrationError)> {
-        if state.len() != self.stages.trial.len() || state.len() != field.dim() {
-            return Err((
-                0,
-                IntegrationError::Dimension { expected: field.dim(), found: state.len() },
-            ));
+        goes_on: &dyn Fn() -> bool,
+    ) -> Result<bool, Failure> {
+        let dim = self.state.len();
+        if dim != field.dim() || !groups.len().is_multiple_of(dim) {
+            return Err((0, IntegrationError::Dimension { expected: dim, found: groups.len() }));
         }
         if !(0.0..f64::INFINITY).contains(&end) {
             return Err((0, IntegrationError::Setting { name: "end time", value: end }));
         }
+        if groups.is_empty() {
+            return Ok(true);
+        }
         vectorized(
             #[inline(always)]
-            || match state.len() {
-                3 => self.run(field, &mut state[..3], end),
-                _ => self.run(field, state, end),
+            || match dim {
+                3 => self.run(3, field, groups, end, goes_on),
+                _ => self.run(dim, field, groups, end, goes_on),
             },
         )
     }
@@ -49,55 +64,84 @@ impl LaneIntegrator {
     #[inline(always)]
     fn run(
         &mut self,
+        dim: usize,
         field: &mut impl VectorField,
-        state: &mut [Lanes],
+        groups: &mut [Lanes],
         end: f64,
-    ) -> Result<(), (usize, IntegrationError)> {
-        let mut time = Lanes::splat(0.0);
-        field.velocity_lanes(time, state, self.stages.ends().0);
-        let mut planned = self.stages.first_step();
-        if let Some(lane) = planned.0.iter().position(|step| step.is_nan()) {
-            return Err((lane, IntegrationError::NotFinite { time: 0.0 }));
+        goes_on: &dyn Fn() -> bool,
+    ) -> Result<bool, Failure> {
+        let Self { pace, stages, state, openings } = self;
+        let state = &mut state[..dim];
+        openings.clear();
+        for group in groups.chunks_exact(dim) {
+            field.velocity_lanes(Lanes::splat(0.0), group, stages.ends().0);
+            openings.extend_from_slice(stages.ends().0);
+            openings.push(stages.first_step());
         }
-        while any(time.map(|time| mask(time != end))) {
-            // A lane that has arrived takes steps of length 0.
+        let mut waiting = 0..groups.len() / dim * Lanes::COUNT;
+        let (mut time, mut planned) = (Lanes::splat(end), Lanes::splat(0.0));
+        let (mut members, mut busy) = ([0; Lanes::COUNT], 0u32);
+        let mut first_failure: Option<Failure> = None;
+        for round in 0u64.. {
+            // A lane that has arrived takes the next start or, if none is left, steps of length 0.
+            let arrived = bits(time.map(|time| mask(time == end)));
+            for lane in ones(arrived & busy) {
+                let (group, place) = (members[lane] / Lanes::COUNT, members[lane] % Lanes::COUNT);
+                copy(state, lane, &mut groups[group * dim..], place);
+            }
+            busy &= !arrived;
+            for (lane, member) in ones(arrived).zip(&mut waiting) {
+                let (group, place) = (member / Lanes::COUNT, member % Lanes::COUNT);
+                let opening = &openings[group * (dim + 1)..][..=dim];
+                copy(&groups[group * dim..][..dim], place, state, lane);
+                copy(&opening[..dim], place, stages.ends().0, lane);
+                (time.0[lane], planned.0[lane]) = (0.0, opening[dim].0[place]);
+                (members[lane], busy) = (member, busy | 1 << lane);
+            }
+            if busy == 0 || (round % 64 == 63 && !goes_on()) {
+                break;
+            }
             let (step, reached) = plan(time, planned, end);
-            self.stages.compute(
-                self.stages.tableau.rows,
+            stages.compute(
+                stages.tableau.rows,
                 (time, state),
                 step,
                 #[inline(always)]
-                |time, state, velocity| {
-                    field.velocity_lanes(time, state, velocity);
-                },
+                |time, state, velocity| field.velocity_lanes(time, state, velocity),
             );
-            let Verdict { error, next_step } = self.stages.judge(state, step);
+            let Verdict { error, next_step } = stages.judge(state, step);
             let stands =
                 both(error.map(|error| mask(error <= 1.0)), step.map(|step| mask(step > 0.0)));
-            let failed = both(not(stands), time.map(|time| mask(time != end)));
             // Only a step near rounding error can be stuck, which spares a look at each lane.
-            let is_fixed = matches!(self.pace, Pace::Fixed(_));
-            if any(both(
-                failed,
-                next_step.zip(reached, |next, reached| mask(is_fixed | (next <= 1e-12 * reached))),
-            )) {
-                let is_lost = |&lane: &usize| {
-                    failed.0[lane].to_bits() != 0
-                        && is_stuck(self.pace, time.0[lane], next_step.0[lane], reached.0[lane])
-                };
-                if let Some(lane) = (0..Lanes::COUNT).find(is_lost) {
-                    return Err((lane, failure(error.0[lane], reached.0[lane])));
+            let is_adaptive = matches!(pace, Pace::Adaptive(_));
+            let has_room =
+                next_step.zip(reached, |next, to| mask(is_adaptive & (next > 1e-12 * to)));
+            for lane in ones(busy & !bits(stands) & !bits(has_room)) {
+                let (now, next, to) = (time.0[lane], next_step.0[lane], reached.0[lane]);
+                if now != end && (to.is_nan() || is_stuck(*pace, now, next, to)) {
+                    // Earlier starts go on, since one of them may fail too.
+                    if first_failure.as_ref().is_none_or(|(first, _)| members[lane] < *first) {
+                        first_failure =
+                            Some((members[lane], failure(field, error.0[lane], to.max(now))));
+                    }
+                    (time.0[lane], waiting) = (end, 0..0);
                 }
             }
-            adopt(stands, state, &self.stages.trial);
-            let (first, last) = self.stages.ends();
-            adopt(stands, first, last);
+            adopt(stands, state, &stages.trial);
+            let (first, last) = stages.ends();
+            adopt(stands, &mut first[..dim], last);
             adopt(stands, std::slice::from_mut(&mut time), &[reached]);
             planned = next_step;
             field.normalize_lanes(state);
         }
-        Ok(())
+        first_failure.map_or(Ok(busy == 0), Err)
     }
+}
+
+/// Copies one lane of `from` to one lane of `to`.
+#[inline(always)]
+fn copy(from: &[Lanes], from_lane: usize, to: &mut [Lanes], to_lane: usize) {
+    to.iter_mut().zip(from).for_each(|(to, from)| to.0[to_lane] = from.0[from_lane]);
 }
 
 /// A truth value as all bits set or none, the form in which vector instructions have it.
@@ -117,8 +161,22 @@ fn both(a: Lanes, b: Lanes) -> Lanes {
 }
 
 #[inline(always)]
-fn any(masks: Lanes) -> bool {
-    masks.0.iter().fold(0, |bits, mask| bits | mask.to_bits()) != 0
+fn bits(masks: Lanes) -> u32 {
+    let mut bits = 0;
+    for lane in 0..Lanes::COUNT {
+        bits |= masks.0[lane].to_bits() & (1 << lane);
+    }
+    bits as u32
+}
+
+/// The positions of the bits that are set.
+#[inline(always)]
+fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
 }
 
 /// Replaces `old` by `new` in the lanes where the step `stands`.

@@ -1,22 +1,20 @@
 //! One Runge–Kutta step, written once for a single solution and for lanes of them.
 
+use aligned_vec::{AVec, CACHELINE_ALIGN};
 use gamedyn_core::Real;
 
 use crate::method::Pace;
 use crate::tableau::{Row, Tableau};
 
-/// Up to this many coordinates, each one's sum stays in a register.
-const FEW: usize = 8;
-
 pub(crate) struct Stages<T> {
     pub tableau: &'static Tableau,
     pace: Pace,
     error_floor: f64,
-    /// The stages' velocities, end to end.
-    velocities: Vec<T>,
+    /// The stages' velocities, one [`stride`] apart.
+    velocities: AVec<T>,
     /// The state at the last stage: after a step, its result.
-    pub trial: Vec<T>,
-    sums: Vec<T>,
+    pub trial: AVec<T>,
+    sums: AVec<T>,
 }
 
 /// What to make of a step.
@@ -29,13 +27,13 @@ pub(crate) struct Verdict<T> {
 
 impl<T: Real> Stages<T> {
     pub(crate) fn new(tableau: &'static Tableau, pace: Pace, dim: usize, error_floor: f64) -> Self {
-        let zeros = |len| vec![T::splat(0.0); len];
+        let zeros = |len| AVec::from_iter(CACHELINE_ALIGN, (0..len).map(|_| T::splat(0.0)));
         let count = 1 + tableau.rows.len() + tableau.dense_rows.len();
         Self {
             tableau,
             pace,
             error_floor,
-            velocities: zeros(count * dim),
+            velocities: zeros(count * stride::<T>(dim)),
             trial: zeros(dim),
             sums: zeros(dim),
         }
@@ -45,7 +43,8 @@ impl<T: Real> Stages<T> {
     #[inline(always)]
     pub(crate) fn ends(&mut self) -> (&mut [T], &mut [T]) {
         let dim = self.trial.len();
-        let (first, last) = self.velocities.split_at_mut(self.tableau.rows.len() * dim);
+        let (first, last) =
+            self.velocities.split_at_mut(self.tableau.rows.len() * stride::<T>(dim));
         (&mut first[..dim], &mut last[..dim])
     }
 
@@ -73,13 +72,18 @@ impl<T: Real> Stages<T> {
         let dim = state.len();
         let trial = &mut self.trial[..dim];
         for &(share, weights) in rows {
-            let (known, rest) = self.velocities.split_at_mut(weights.len() * dim);
+            let (known, rest) = self.velocities.split_at_mut(weights.len() * stride::<T>(dim));
+            // The newest velocity comes last and alone: the rest is summed while it is computed.
+            let Some((&weight, earlier)) = weights.split_last() else { continue };
+            let (newest, weight) =
+                (&known[earlier.len() * stride::<T>(dim)..][..dim], T::splat(weight) * step);
             combine(
                 known,
-                weights,
+                earlier,
+                [state, newest],
                 trial,
                 #[inline(always)]
-                |index, sum| sum.times_plus(step, state[index]),
+                |sum, [y, newest]| newest.times_plus(weight, sum.times_plus(step, y)),
             );
             field(T::splat(share).times_plus(step, time), trial, &mut rest[..dim]);
         }
@@ -104,12 +108,10 @@ impl<T: Real> Stages<T> {
         }
         let error =
             error * step * T::splat(1.0 / tolerance) + poison(&self.ends().1[..state.len()]);
-        // Square roots give the powers 1/8 and 3/16 ≈ 1/5 much faster than `powf` would.
-        let eighth = error.map(|error| error.sqrt().sqrt().sqrt());
-        let root = if self.tableau.order == 8 { eighth } else { eighth * eighth.map(f64::sqrt) };
-        let growth = (T::splat(0.9) / root)
-            .larger(T::splat(0.2))
-            .map(|growth| if growth < 10.0 { growth } else { 10.0 });
+        let growth = match self.tableau.order {
+            8 => error.map(|error| growth(error, |log| log >> 3)),
+            _ => error.map(|error| growth(error, |log| (log >> 3) + (log >> 4) + (log >> 6))),
+        };
         Verdict { error, next_step: step * growth }
     }
 
@@ -121,19 +123,24 @@ impl<T: Real> Stages<T> {
         combine(
             &self.velocities,
             weights,
+            [state, trial],
             sums,
             #[inline(always)]
-            |index, sum| {
-                let size = state[index].map(f64::abs).larger(trial[index].map(f64::abs));
-                sum.map(f64::abs) / (floor + size)
+            |sum, [from, to]| {
+                sum.map(f64::abs) / (floor + from.map(f64::abs).larger(to.map(f64::abs)))
             },
         );
-        reduce(
-            sums,
-            #[inline(always)]
-            |a, b| a.larger(b),
-        ) + poison(sums)
+        T::largest(sums) + poison(sums)
     }
+}
+
+/// About 0.9·`error`^(−1/p), between ⅕ and 10, where `divide` divides by the order p.
+///
+/// A number's bits are its logarithm to within 6%, which is all that the choice of a step needs.
+#[inline(always)]
+fn growth(error: f64, divide: impl Fn(u64) -> u64) -> f64 {
+    let offset = 0.89f64.to_bits() + divide(1f64.to_bits());
+    f64::from_bits(offset - divide(error.abs().to_bits())).clamp(0.2, 10.0)
 }
 
 impl Stages<f64> {
@@ -163,76 +170,59 @@ impl Stages<f64> {
             add(factor, row);
         }
         weights[rows.len()] -= third;
-        combine(&self.velocities, &weights, interpolated, |index, sum| state[index] + step * sum);
+        combine(&self.velocities, &weights, [state], interpolated, |sum, [y]| y + step * sum);
     }
 }
 
-/// Writes `finish(i, Σⱼ weightⱼ · velocityⱼ[i])` for each coordinate i.
+/// The distance between stages, which starts each of a long state's on a cache line.
 #[inline(always)]
-fn combine<T: Real>(
+fn stride<T>(dim: usize) -> usize {
+    if size_of::<T>() == size_of::<f64>() && dim > 4 { dim.next_multiple_of(8) } else { dim }
+}
+
+/// Writes `finish(Σⱼ weightⱼ · velocityⱼ, others)` for each coordinate.
+#[inline(always)]
+fn combine<T: Real, const N: usize>(
     velocities: &[T],
     weights: &[f64],
+    others: [&[T]; N],
     results: &mut [T],
-    finish: impl Fn(usize, T) -> T,
+    finish: impl Fn(T, [T; N]) -> T,
 ) {
-    let dim = results.len();
-    let mut few = [T::splat(0.0); FEW];
-    if dim <= FEW {
-        accumulate(velocities, weights, &mut few[..dim]);
-        for index in 0..dim {
-            results[index] = finish(index, few[index]);
-        }
-    } else {
-        results.fill(T::splat(0.0));
-        accumulate(velocities, weights, results);
-        for (index, result) in results.iter_mut().enumerate() {
-            *result = finish(index, *result);
-        }
-    }
-}
-
-#[inline(always)]
-fn accumulate<T: Real>(velocities: &[T], weights: &[f64], sums: &mut [T]) {
-    let dim = sums.len();
-    for (stage, &weight) in weights.iter().enumerate() {
-        if weight != 0.0 {
-            for (sum, velocity) in sums.iter_mut().zip(&velocities[stage * dim..][..dim]) {
-                *sum = velocity.times_plus(T::splat(weight), *sum);
+    let (dim, mut start) = (results.len(), 0);
+    // Each block's sums stay in registers.
+    macro_rules! blocks {
+        ($($size:literal),*) => {{$(
+            while dim - start >= $size {
+                let mut sums = [T::splat(0.0); $size];
+                for (stage, &weight) in weights.iter().enumerate().filter(|(_, w)| **w != 0.0) {
+                    let block = &velocities[stage * stride::<T>(dim) + start..][..$size];
+                    for index in 0..$size {
+                        sums[index] = block[index].times_plus(T::splat(weight), sums[index]);
+                    }
+                }
+                let others = others.map(|other| &other[start..][..$size]);
+                for index in 0..$size {
+                    sums[index] = finish(sums[index], others.map(|other| other[index]));
+                }
+                results[start..][..$size].copy_from_slice(&sums);
+                start += $size;
             }
-        }
+        )*}};
     }
+    if size_of::<T>() == size_of::<f64>() { blocks!(64, 8, 4, 3, 2, 1) } else { blocks!(3, 1) }
 }
 
 /// 0 if all `values` are finite, and NaN otherwise.
 #[inline(always)]
 fn poison<T: Real>(values: &[T]) -> T {
-    reduce(
+    let zero = T::splat(0.0);
+    T::reduce(
+        zero,
         values,
         #[inline(always)]
-        |sum, value| value.times_plus(T::splat(0.0), sum),
-    )
-}
-
-/// Folds `values` from 0 in several independent strands, which vector instructions can share.
-#[inline(always)]
-fn reduce<T: Real>(values: &[T], fold: impl Fn(T, T) -> T) -> T {
-    let (chunks, rest) = values.as_chunks::<FEW>();
-    let mut result = T::splat(0.0);
-    if !chunks.is_empty() {
-        let mut strands = [result; FEW];
-        for chunk in chunks {
-            for (strand, &value) in strands.iter_mut().zip(chunk) {
-                *strand = fold(*strand, value);
-            }
-        }
-        for strand in strands {
-            result = fold(result, strand);
-        }
-    }
-    for &value in rest {
-        result = fold(result, value);
-    }
-    result
+        |a, b| b.times_plus(zero, a),
+    ) * zero
 }
 
 /// The step to take from `time` towards `end`, given the `planned` one, and the time it reaches.

@@ -1,25 +1,21 @@
 //! When a solver stops, and how it reports on the way.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use gamedyn_core::Status;
+use gamedyn_core::{Limit, Status};
 
 /// What ends a solve, besides a true stall.
 #[derive(Clone, Debug)]
 pub struct Stopping {
     /// The gap to reach: 1e-10 by default.
     pub gap: f64,
-    /// The time after which to return what there is.
-    pub time_limit: Option<Duration>,
-    /// A flag that another thread or a signal handler sets, to the same effect.
-    pub interrupt: Option<Arc<AtomicBool>>,
+    /// When to return what there is.
+    pub limit: Limit,
 }
 
 impl Default for Stopping {
     fn default() -> Self {
-        Self { gap: 1e-10, time_limit: None, interrupt: None }
+        Self { gap: 1e-10, limit: Limit::default() }
     }
 }
 
@@ -57,9 +53,7 @@ impl<'a> Referee<'a> {
     }
 
     pub(crate) fn is_out_of_time(&self) -> bool {
-        let Stopping { time_limit, interrupt, .. } = self.stopping;
-        time_limit.is_some_and(|limit| self.start.elapsed() >= limit)
-            || interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
+        self.stopping.limit.is_reached(self.start)
     }
 
     /// Why to stop after this iteration, if at all. `objective` is only called if the gap is stuck.

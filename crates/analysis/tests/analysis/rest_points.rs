@@ -189,7 +189,8 @@ fn nonlinear_games_on_other_sets() {
 
 #[test]
 fn a_certificate_says_what_was_shown() {
-    let standing = |game: &mut AnyGame, text| certify(game, &profile(text), 1e-9).unwrap().standing;
+    let standing =
+        |game: &mut AnyGame, text| certify(game, &profile(text), None, 1e-9).unwrap().standing;
     let ladder = FormulaGame::population(vec![Simplex::new(3, 1.0).unwrap().into()], |_| {
         [0.0, 1.0, 2.0].map(Into::into).to_vec()
     });
@@ -197,8 +198,8 @@ fn a_certificate_says_what_was_shown() {
     let standings = ["0.5,0.5,0", "0,1,0", "0,0,1"].map(|text| standing(&mut ladder, text));
     assert_eq!(standings, [Standing::NotAtRest, Standing::RestPoint, Standing::NashEquilibrium]);
     assert!(
-        certify(&mut ladder, &profile("1,1,1"), 1e-9).is_err()
-            && certify(&mut ladder, &profile("1,0"), 1e-9).is_err()
+        certify(&mut ladder, &profile("1,1,1"), None, 1e-9).is_err()
+            && certify(&mut ladder, &profile("1,0"), None, 1e-9).is_err()
     );
 
     // The bottom of a valley has no slope, and is the worst place to be.

@@ -8,10 +8,13 @@ use crate::DynamicsError;
 /// The Riemannian gradient flow x' = grad Φ of a metric.
 ///
 /// Errors are kept small relative to each coordinate, so shares stay positive and exact down to
-/// 10⁻³⁰⁰. For the metric of a steep regulariser, [`ScoreFlow`](crate::ScoreFlow) is the same flow,
-/// faster and with no such limit. For the Euclidean metric use [`Projection`].
+/// 10⁻²⁹⁰. They are held there, and a run fails if one would come back. For the metric of a steep
+/// regulariser, [`ScoreFlow`](crate::ScoreFlow) is the same flow, faster and with no such limit. For
+/// the Euclidean metric use [`Projection`].
 #[derive(Clone, Debug)]
 pub struct Gradient<M>(pub M);
+
+const LEAST_SHARE: f64 = 1e-290;
 
 impl<M: Metric> Rule for Gradient<M> {
     fn dim(&self) -> usize {
@@ -24,6 +27,19 @@ impl<M: Metric> Rule for Gradient<M> {
 
     fn velocity(&self, strategy: &[f64], payoffs: &[f64], velocity: &mut [f64]) {
         self.0.gradient(strategy, payoffs, velocity);
+    }
+
+    fn restore(&self, strategy: &mut [f64]) {
+        strategy
+            .iter_mut()
+            .filter(|x| **x != 0.0 && x.abs() < LEAST_SHARE)
+            .for_each(|x| *x = LEAST_SHARE);
+    }
+
+    fn fault(&self, strategy: &[f64], velocity: &[f64]) -> Option<&'static str> {
+        let revives = strategy.iter().zip(velocity).any(|(&x, &v)| x == LEAST_SHARE && v > 0.0);
+        revives
+            .then_some("a share that fell below 1e-290 would come back; a score flow can follow it")
     }
 
     fn error_floor(&self) -> f64 {

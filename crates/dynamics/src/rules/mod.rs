@@ -20,6 +20,11 @@ pub trait Rule {
     /// Returns a `strategy` that a step has taken slightly out of its set.
     fn restore(&self, _strategy: &mut [f64]) {}
 
+    /// Why the `velocity` at `strategy` cannot be trusted, if it cannot.
+    fn fault(&self, _strategy: &[f64], _velocity: &[f64]) -> Option<&'static str> {
+        None
+    }
+
     /// The size below which a coordinate's error counts absolutely.
     fn error_floor(&self) -> f64 {
         1.0

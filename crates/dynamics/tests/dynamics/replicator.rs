@@ -92,22 +92,31 @@ fn a_spent_budget_is_refused_rather_than_misread() {
 #[test]
 fn generations_multiply_and_tend_to_the_flow() {
     let game = rock_paper_scissors(1.0, 2.0).unwrap();
-    let start = profile("0.5,0.3,0.2");
-    let mut generations = Generations::new(game.clone(), &start, 0.5).unwrap();
+    let generations = |step| Generations::new(game.clone(), step).unwrap();
     // The payoffs are −0.4, 0.1 and −0.7.
     let numbers = [0.5 * 0.8, 0.3 * 1.05, 0.2 * 0.65];
-    assert_near(&generations.advance().unwrap()[0], &numbers.map(|number| number / 0.845), 1e-15);
+    let next = end(&mut generations(0.5), "0.5,0.3,0.2", 0.5);
+    assert_near(&next[0], &numbers.map(|number| number / 0.845), 1e-15);
 
     let exact = end(&mut ScoreFlow::replicator(game.clone()).unwrap(), "0.5,0.3,0.2", 2.0);
-    let mut generations = Generations::new(game.clone(), &start, 1e-4).unwrap();
-    assert!((0..20_000).all(|_| generations.advance().is_ok()));
-    assert_near(
-        &Vec::from_iter(generations.log_profile()[0].iter().map(|log| log.exp())),
-        &exact[0],
-        1e-4,
-    );
-    assert!(matches!(
-        Generations::new(game, &start, 2.0).unwrap().advance(),
-        Err(DynamicsError::Extinction { .. })
-    ));
+    assert_near(&end(&mut generations(1e-4), "0.5,0.3,0.2", 2.0)[0], &exact[0], 1e-4);
+    let failure = Simulation::until(4.0).run(&mut generations(2.0), &profile("0.5,0.3,0.2"));
+    assert!(failure.unwrap_err().to_string().contains("leaves no offspring"));
+}
+
+#[test]
+fn a_flow_on_shares_fails_rather_than_lose_one_that_comes_back() {
+    use gamedyn_dynamics::{DirectFlow, rules::Gradient};
+    use gamedyn_geometry::{Entropy, Hessian, Simplex};
+
+    let run = |game: SymmetricGame, start| {
+        let metric =
+            Hessian(Entropy::new(Simplex::new(game.fitness().shape()[0], 1.0).unwrap()).unwrap());
+        let mut flow = DirectFlow::new(game, [Gradient(metric)]).unwrap();
+        Simulation::until(10_000.0).run(&mut flow, &profile(start))
+    };
+    let failure = run(rock_paper_scissors(1.0, 2.0).unwrap(), "0.5,0.3,0.2").unwrap_err();
+    assert!(failure.to_string().contains("would come back"), "{failure}");
+    let dilemma = SymmetricGame::new([[-1.0, -4.0], [0.0, -3.0]]).unwrap();
+    assert_near(&run(dilemma, "0.9,0.1").unwrap().profile[0], &[0.0, 1.0], 1e-8);
 }

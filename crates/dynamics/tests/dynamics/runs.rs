@@ -51,8 +51,7 @@ fn a_run_stops_at_its_event_or_its_time_limit() {
         simulation.run(&mut flow, &profile("0.95,0.05")).map(|end| (end.ending, end.time)),
         Ok((Ending::Event, 0.0))
     );
-    let end =
-        Simulation::until(10.0).time_limit(Duration::ZERO).run(&mut flow, &line(1)[0]).unwrap();
+    let end = Simulation::until(10.0).limit(Duration::ZERO).run(&mut flow, &line(1)[0]).unwrap();
     assert_eq!((end.ending, end.time), (Ending::Limit, 0.0));
 }
 
@@ -158,4 +157,13 @@ fn steps_and_samples_allocate_nothing() {
     let mut flow = ScoreFlow::replicator(large).unwrap();
     let start = flow.center();
     check(&mut flow, &start);
+}
+
+#[test]
+fn an_ensemble_that_cannot_finish_stops_at_its_limit() {
+    let flow = ScoreFlow::replicator(rock_paper_scissors(1.0, 1.0).unwrap()).unwrap();
+    let starts = vec![Profile::from([0.5, 0.3, 0.2]); 100];
+    let endless = Simulation::until(1e15).limit(Duration::from_millis(5));
+    assert_eq!(endless.ensemble(&flow, &starts), Ok(Vec::new()));
+    assert_eq!(endless.break_points([1.0]).ensemble(&flow, &starts), Ok(Vec::new()));
 }

@@ -42,7 +42,7 @@ impl Analyze {
         let at = self.at.clone().map(|profile| as_masses(profile, &named));
         // A mistyped profile should not wait for the search.
         at.iter().try_for_each(|profile| {
-            analysis::certify(&mut named.game, profile, TYPED_TOLERANCE).map(drop)
+            analysis::certify(&mut named.game, profile, None, TYPED_TOLERANCE).map(drop)
         })?;
         describe_classes(&mut named, &mut report);
         let found = analysis::rest_points(&named.game)?;
@@ -234,7 +234,7 @@ fn describe_point(
     NamedGame { game, names, .. }: &mut NamedGame,
     report: &mut Report,
 ) -> Result<(), Error> {
-    let certificate = analysis::certify(game, profile, TYPED_TOLERANCE)?;
+    let certificate = analysis::certify(game, profile, None, TYPED_TOLERANCE)?;
     let minty = analysis::minty_test(game, profile)?;
     report.row("at", shown(profile, names));
     report.row(

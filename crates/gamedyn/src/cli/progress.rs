@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use gamedyn::Limit;
 use indicatif::{ProgressBar, ProgressFinish};
 
 use crate::error::Error;
@@ -18,8 +19,8 @@ pub fn spinner() -> ProgressBar {
     spinner
 }
 
-/// The first Ctrl-C asks for the result so far. A second one gives up on it.
-pub fn listen_for_interrupt() -> Result<Arc<AtomicBool>, Error> {
+/// Ends a run after `seconds` or at Ctrl-C, with the result so far. A second Ctrl-C gives up on it.
+pub fn limit(seconds: Option<f64>) -> Result<Limit, Error> {
     let flag = Arc::new(AtomicBool::new(false));
     let seen = Arc::clone(&flag);
     ctrlc::set_handler(move || {
@@ -27,7 +28,8 @@ pub fn listen_for_interrupt() -> Result<Arc<AtomicBool>, Error> {
             std::process::exit(130);
         }
     })?;
-    Ok(flag)
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds.max(0.0)).ok());
+    Ok(Limit { time, interrupt: Some(flag) })
 }
 
 /// Makes the output folder now, so that a long run is not lost to one that cannot be made.

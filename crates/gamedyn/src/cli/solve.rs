@@ -1,7 +1,7 @@
 //! `gamedyn solve`.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use clap::{Args, ValueEnum};
 use gamedyn::Status;
@@ -13,7 +13,7 @@ use gamedyn::solvers::roads::{self, RoadSolution, RoadSolver};
 
 use crate::error::Error;
 use crate::game::{GameArgs, non_negative};
-use crate::progress::{self, listen_for_interrupt, prepare};
+use crate::progress::{self, prepare};
 use crate::report::{Report, counted, rounded};
 use crate::roads::write_links;
 
@@ -81,15 +81,9 @@ impl Solve {
             solver = solver.start_on(tables::read_routes(path)?);
         }
         prepare(self.out.as_deref())?;
-        let time_limit =
-            self.max_seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        let time_limit = time_limit.map(|limit| limit.saturating_sub(start.elapsed()));
+        let seconds = self.max_seconds.map(|limit| limit - start.elapsed().as_secs_f64());
         let solver = solver
-            .stopping(Stopping {
-                gap: self.gap,
-                time_limit,
-                interrupt: Some(listen_for_interrupt()?),
-            })
+            .stopping(Stopping { gap: self.gap, limit: progress::limit(seconds)? })
             .on_progress(|now| {
                 spinner.set_message(format!(
                     "round {}, gap {:.1e}, {:.0} s",

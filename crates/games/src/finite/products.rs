@@ -68,12 +68,30 @@ pub(super) fn multiply<T: Operand>(
     }
     let (row_stride, column_stride) =
         if transposed { (vector.len(), 1) } else { (1, product.len()) };
-    for (row, result) in product.iter_mut().enumerate() {
-        let entry = |column: usize| T::splat(matrix[row * row_stride + column * column_stride]);
-        let mut sum = vector[0] * entry(0);
-        for (column, weight) in vector.iter().enumerate().skip(1) {
-            sum = weight.times_plus(entry(column), sum);
-        }
-        *result = sum;
+    // Rows go in pairs, so that whoever reads two results at once finds them stored at once.
+    let (pairs, last) = product.as_chunks_mut();
+    let rows = |first: usize, column: usize| first * row_stride + column * column_stride;
+    for (index, pair) in pairs.iter_mut().enumerate() {
+        *pair = sums::<T, 2>(vector, |row, column| matrix[rows(2 * index + row, column)]);
     }
+    if let [result] = last {
+        [*result] = sums(vector, |_, column| matrix[rows(2 * pairs.len(), column)]);
+    }
+}
+
+#[inline(always)]
+fn sums<T: Real, const ROWS: usize>(
+    vector: &[T],
+    entry: impl Fn(usize, usize) -> f64,
+) -> [T; ROWS] {
+    let mut sums = [vector[0]; ROWS];
+    for (row, sum) in sums.iter_mut().enumerate() {
+        *sum = *sum * T::splat(entry(row, 0));
+    }
+    for (column, weight) in vector.iter().enumerate().skip(1) {
+        for (row, sum) in sums.iter_mut().enumerate() {
+            *sum = weight.times_plus(T::splat(entry(row, column)), *sum);
+        }
+    }
+    sums
 }

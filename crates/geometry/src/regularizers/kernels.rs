@@ -81,24 +81,29 @@ impl Kernel for Shannon {
 
     #[inline(always)]
     fn split(&self, scores: &[f64], mass: f64, amounts: &mut [f64]) {
-        if scores.len() < Lanes::COUNT {
-            logit(scores, mass, amounts)
-        } else {
-            long_logit(scores, mass, amounts)
+        if scores.len() >= Lanes::COUNT {
+            return long_logit(scores, mass, amounts);
+        }
+        // Recentred scores need no shift, and then their exponentials need not wait for the top.
+        match f64::largest(scores) {
+            -2.0..2.0 => logit(scores, 0.0, mass, amounts),
+            top => {
+                std::hint::black_box(());
+                logit(scores, top, mass, amounts)
+            }
         }
     }
 
     fn split_lanes(&self, scores: &[Lanes], mass: f64, amounts: &mut [Lanes]) {
         vectorized(
             #[inline(always)]
-            || logit(scores, mass, amounts),
+            || logit(scores, Lanes::largest(scores), mass, amounts),
         );
     }
 }
 
 #[inline(always)]
-fn logit<T: Real>(scores: &[T], mass: f64, amounts: &mut [T]) {
-    let top = T::largest(scores);
+fn logit<T: Real>(scores: &[T], top: T, mass: f64, amounts: &mut [T]) {
     let total = weigh(scores, top, amounts);
     scale(amounts, T::splat(mass) / total);
 }
@@ -106,7 +111,8 @@ fn logit<T: Real>(scores: &[T], mass: f64, amounts: &mut [T]) {
 /// Writes exp(score − top), and gives the sum.
 #[inline(always)]
 fn weigh<T: Real>(scores: &[T], top: T, weights: &mut [T]) -> T {
-    let mut total = T::splat(0.0);
+    // Adding to −0 is no operation, which the compiler knows.
+    let mut total = T::splat(-0.0);
     for (weight, &score) in weights.iter_mut().zip(scores) {
         *weight = (score - top).decay();
         total = total + *weight;
@@ -127,11 +133,7 @@ fn long_logit(scores: &[f64], mass: f64, amounts: &mut [f64]) {
         #[inline(always)]
         || {
             let (chunks, rest) = scores.as_chunks();
-            let mut tops = Lanes::splat(f64::largest(rest));
-            for &chunk in chunks {
-                tops = tops.larger(Lanes(chunk));
-            }
-            let top = f64::largest(&tops.0);
+            let top = f64::largest(scores);
             let (weights, last_weights) = amounts.as_chunks_mut();
             let mut totals = Lanes::splat(0.0);
             for (weight, &chunk) in weights.iter_mut().zip(chunks) {

@@ -103,6 +103,12 @@ impl<K: Kernel> Regularizer for Separable<K> {
     fn choice(&self, scores: &[f64], strategy: &mut [f64]) {
         match &self.set {
             Set::Simplex(simplex) => self.kernel.split(scores, simplex.mass(), strategy),
+            // A short strategy whose address no call sees can stay in its caller's registers.
+            _ if strategy.len() <= 4 => {
+                let copy = &mut [0.0; 4][..strategy.len()];
+                self.choose_by_cells(scores, copy);
+                strategy.copy_from_slice(copy);
+            }
             _ => self.choose_by_cells(scores, strategy),
         }
     }

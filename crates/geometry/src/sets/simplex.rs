@@ -59,7 +59,13 @@ impl Domain for Simplex {
 
     #[inline]
     fn recenter(&self, scores: &mut [f64]) {
-        subtract_largest(scores);
+        match scores.len() < Lanes::COUNT {
+            true => subtract_largest(scores),
+            false => vectorized(
+                #[inline(always)]
+                || subtract_largest(scores),
+            ),
+        }
     }
 
     fn recenter_lanes(&self, scores: &mut [Lanes]) {

@@ -54,7 +54,7 @@ impl<'a> RoadSolver<'a> {
         self
     }
 
-    /// Sets the gap, the time limit and the interrupt flag together.
+    /// Sets the gap and the limit together.
     pub fn stopping(self, stopping: Stopping) -> Self {
         Self { stopping, ..self }
     }
@@ -94,8 +94,8 @@ impl<'a> RoadSolver<'a> {
     pub fn price_of_anarchy(mut self, game: &CongestionGame) -> Result<Anarchy, CongestionError> {
         let equilibrium = self.solve(game, game)?;
         let spent = Duration::from_secs_f64(equilibrium.seconds);
-        self.stopping.time_limit =
-            self.stopping.time_limit.map(|limit| limit.saturating_sub(spent));
+        self.stopping.limit.time =
+            self.stopping.limit.time.map(|limit| limit.saturating_sub(spent));
         let optimum = self.optimum(game)?;
         let loss = equilibrium.total_cost - optimum.total_cost;
         Ok(Anarchy { price: 1.0 + relative_gap(loss, optimum.total_cost), equilibrium, optimum })

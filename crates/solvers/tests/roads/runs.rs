@@ -21,7 +21,8 @@ fn an_interrupt_at_any_round_gives_true_flows_and_a_lower_potential() {
     for method in [Method::Exchange, Method::FrankWolfe] {
         let potentials = (0..6).map(|round| {
             let flag = Arc::new(AtomicBool::new(false));
-            let stopping = Stopping { interrupt: Some(Arc::clone(&flag)), ..Stopping::default() };
+            let limit = gamedyn_core::Limit { time: None, interrupt: Some(Arc::clone(&flag)) };
+            let stopping = Stopping { limit, ..Stopping::default() };
             let solver = RoadSolver::new().method(method).stopping(stopping);
             let solver =
                 solver.on_progress(|now| flag.store(now.iterations == round, Ordering::Relaxed));
@@ -36,7 +37,7 @@ fn an_interrupt_at_any_round_gives_true_flows_and_a_lower_potential() {
 
 #[test]
 fn no_time_at_all_still_gives_flows() {
-    let stopping = Stopping { time_limit: Some(Duration::ZERO), ..Stopping::default() };
+    let stopping = Stopping { limit: Duration::ZERO.into(), ..Stopping::default() };
     let solution = RoadSolver::new().stopping(stopping).equilibrium(&city()).unwrap();
     assert_eq!(solution.status, Status::Limit);
     judge(&city(), &solution);

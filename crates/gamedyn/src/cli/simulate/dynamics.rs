@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 use gamedyn::dynamics::rules::{Protocol, SmoothResponse};
-use gamedyn::dynamics::{DirectFlow, Rate, ScoreFlow};
+use gamedyn::dynamics::{DirectFlow, Generations, Rate, ScoreFlow};
 use gamedyn::geometry::kernels::Power;
 use gamedyn::geometry::{Burg, Entropy, Euclidean, Set, Tsallis};
 use gamedyn::{AnyRegularizer, ConvexGame, Flow};
@@ -59,6 +59,9 @@ enum Dynamics {
     /// The replicator with mutation
     #[value(alias = "replicator-mutator")]
     Mutation,
+    /// The replicator in discrete generations, each of which lasts one --step
+    #[value(alias = "discrete-replicator")]
+    Generations,
 }
 
 #[derive(Clone, Copy)]
@@ -134,6 +137,18 @@ impl DynamicsArgs {
                     DirectFlow::new(game, rules.collect::<Result<Vec<_>, _>>()?)?
                         .with_rates(rates)?,
                     Traits::default(),
+                );
+            }
+            Dynamics::Generations if job.options.integrator.is_some() || self.rate != [1.0] => {
+                return Error::usage("generations take a --step, but no --integrator or --rate");
+            }
+            Dynamics::Generations => {
+                let logs = |flow: &Generations<_>, _, state: &[f64]| flow.log_profile(state);
+                let traits = Traits { keeps_faces: true, log_profile: Some(logs) };
+                return follow(
+                    job,
+                    Generations::new(game, job.options.step.unwrap_or(1.0))?,
+                    traits,
                 );
             }
             Dynamics::BestResponse => Protocol::BestResponse,

@@ -62,11 +62,16 @@ impl Job<'_> {
         // With no tables to write, the basins are the only thing to show.
         let ends = if options.basins || options.out.is_none() {
             let basins = self.simulation.basins(flow, profiles).map_err(locate)?;
-            self.describe_basins(&basins, profiles)?;
+            self.describe_basins(&basins, &profiles[..basins.ends.len()])?;
             basins.ends
         } else {
             self.simulation.ensemble(flow, profiles).map_err(locate)?
         };
+        if ends.len() < profiles.len() {
+            self.report.row("stopped", format!("early, with the ends of the first {}", ends.len()));
+            self.report.fell_short = true;
+        }
+        self.report.field("ends", ends.len());
         let write = |folder: &std::path::PathBuf| {
             tables::write_profiles(folder.join("ends.csv"), flow.layout(), &self.game.names, &ends)
         };

@@ -29,10 +29,10 @@ pub struct Simulate {
     #[arg(long, value_name = "PROFILE", allow_hyphen_values = true)]
     start: Option<Profile>,
     /// Run from every row of this CSV file, and write ends.csv
-    #[arg(long, value_name = "FILE", group = "ensemble", conflicts_with_all = ["start", "max_seconds"])]
+    #[arg(long, value_name = "FILE", group = "ensemble", conflicts_with = "start")]
     starts: Option<PathBuf>,
     /// Run from this many random starts
-    #[arg(long, value_name = "N", group = "ensemble", conflicts_with_all = ["start", "max_seconds"])]
+    #[arg(long, value_name = "N", group = "ensemble", conflicts_with = "start")]
     random_starts: Option<usize>,
     /// The seed of the random starts
     #[arg(long, default_value_t = 0, requires = "random_starts")]
@@ -49,7 +49,7 @@ pub struct Simulate {
     /// The error allowed in one adaptive step
     #[arg(long, default_value = "1e-9")]
     tolerance: f64,
-    /// The length of a fixed step; on its own it chooses Euler's method [default: 0.001]
+    /// The length of a fixed step; on its own it chooses Euler's method [default: 0.001, or a generation of 1]
     #[arg(long)]
     step: Option<f64>,
     /// The rows of trajectory.csv, both ends included
@@ -124,8 +124,10 @@ impl Simulate {
 
     fn simulation(&self) -> Result<Simulation, Error> {
         let (tolerance, step) = (self.tolerance, self.step.unwrap_or(1e-3));
-        let simulation =
-            Simulation::until(self.time).samples(self.samples as usize).tolerance(tolerance);
+        let simulation = Simulation::until(self.time)
+            .samples(self.samples as usize)
+            .tolerance(tolerance)
+            .limit(progress::limit(self.max_seconds)?);
         Ok(simulation.clone().method(match (self.integrator, self.step) {
             (None, None) => return Ok(simulation),
             (None | Some(Integrator::Euler), _) => Method::Euler { step },

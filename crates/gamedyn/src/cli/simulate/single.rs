@@ -1,7 +1,5 @@
 //! One run, its summary and its tables.
 
-use std::time::Duration;
-
 use gamedyn::analysis::{self, Convergence};
 use gamedyn::dynamics::{Ending, Outcome, ScoreFlow};
 use gamedyn::formats::tables;
@@ -11,7 +9,6 @@ use gamedyn::{ConvexGame, Flow, Game, Profile, Trajectory, distance};
 use super::{Job, MOST_NUMBERS};
 use crate::error::Error;
 use crate::game::{as_masses, usual_regularizers};
-use crate::progress::listen_for_interrupt;
 use crate::report::{counted, rounded, shown, standing};
 use crate::roads::write_links;
 
@@ -52,14 +49,8 @@ impl Job<'_> {
             Some(start) => as_masses(start, &self.game),
             None => ScoreFlow::new(game.clone(), usual_regularizers(game))?.center(),
         };
-        let mut simulation = self.simulation.clone().interrupt(listen_for_interrupt()?);
-        if let Some(limit) =
-            options.max_seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        {
-            simulation = simulation.time_limit(limit);
-        }
         let mut trajectory = Trajectory::default();
-        let end = simulation.observe(&mut flow, &start, |sample| {
+        let end = self.simulation.observe(&mut flow, &start, |sample| {
             if !self.spinner.is_hidden() {
                 self.spinner.set_message(format!(
                     "time {} of {}",
@@ -98,11 +89,9 @@ impl Job<'_> {
         end: &Outcome,
         trajectory: &Trajectory,
     ) -> Result<(), Error> {
-        let certificate = analysis::certify(&mut self.game.game, &end.profile, SETTLED)?;
-        let gap = match self.game.game {
-            AnyGame::Formula(_) => analysis::gap(&mut self.game.game, &end.profile, Some(start))?,
-            _ => certificate.gap,
-        };
+        let certificate =
+            analysis::certify(&mut self.game.game, &end.profile, Some(start), SETTLED)?;
+        let gap = certificate.gap;
         let (names, steps) = (&self.game.names, counted(end.effort.steps as usize, "step"));
         let stopped = if end.ending == Ending::Limit {
             format!(" of {}: stopped early", self.options.time)
