@@ -12,7 +12,7 @@ use gamedyn::games::classics::rock_paper_scissors;
 use gamedyn::games::{ClosureGame, Matrix, SymmetricGame};
 use gamedyn::geometry::Simplex;
 use gamedyn::integrators::Method;
-use gamedyn::{ConvexGame, Flow, Profile, VectorField, distance};
+use gamedyn::{ConvexGame, Flow, Layout, Profile, VectorField, distance};
 use gamedyn_benches::{Result, race, root};
 use ode_solvers::{DVector, Dopri5, OutputType, System};
 
@@ -63,17 +63,49 @@ fn main() -> Result {
         ),
     );
 
-    // Each strategy beats the next on a ring. The payoffs are cheap, so the integrator shows.
-    let ring = ClosureGame::population([Simplex::new(1000, 1000.0)?], |x, payoffs| {
-        payoffs[1..999]
-            .iter_mut()
-            .zip(x.windows(3))
-            .for_each(|(payoff, near)| *payoff = near[2] - near[0]);
-        (payoffs[0], payoffs[999]) = (x[1] - x[999], x[0] - x[998]);
-    });
+    let ring = ClosureGame::population([Simplex::new(1000, 1000.0)?], ring);
     let start = Sampler::new(ring.sets(), 1).sample();
     row("Order 5, n = 1000", "ode_solvers", same_method(ScoreFlow::replicator(ring)?, start, 2.0));
+    for (dim, end) in [(3, 1000.0), (1000, 20.0)] {
+        let start = Sampler::new(&[Simplex::new(dim, dim as f64)?.into()], 1).sample();
+        let job = format!("Order 5, n = {dim}, a linear field");
+        row(&job, "ode_solvers", same_method(Waves(start.layout().clone()), start, end));
+    }
     Ok(())
+}
+
+/// The ring's payoffs as a field of their own. With no exponentials, only the integrators are timed.
+#[derive(Clone)]
+struct Waves(Layout);
+
+impl VectorField for Waves {
+    fn dim(&self) -> usize {
+        self.0.dim()
+    }
+
+    #[inline]
+    fn velocity(&mut self, _time: f64, state: &[f64], velocity: &mut [f64]) {
+        ring(state, velocity);
+    }
+}
+
+impl Flow for Waves {
+    fn layout(&self) -> &Layout {
+        &self.0
+    }
+
+    fn admits(&self, _player: usize, _strategy: &[f64]) -> bool {
+        true
+    }
+}
+
+/// Each strategy beats the next on a ring.
+#[inline]
+fn ring(x: &[f64], payoffs: &mut [f64]) {
+    let last = x.len() - 1;
+    let inner = payoffs[1..last].iter_mut().zip(x.windows(3));
+    inner.for_each(|(payoff, near)| *payoff = near[2] - near[0]);
+    (payoffs[0], payoffs[last]) = (x[1] - x[last], x[0] - x[last - 1]);
 }
 
 fn diffrax(python: PathBuf, starts: &[Profile]) -> Result<serde_json::Value> {
