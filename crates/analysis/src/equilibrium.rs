@@ -1,7 +1,8 @@
 //! How far a profile is from equilibrium, and what exactly has been shown of it.
 
 use gamedyn_core::{
-    ConvexGame, Domain, Game, Profile, extent, player_gaps, relative_gap, sup_norm,
+    ConvexGame, Domain, Game, Profile, Regularizer, distance, extent, player_gaps, relative_gap,
+    sup_norm,
 };
 use gamedyn_games::AnyGame;
 use gamedyn_geometry::Set;
@@ -17,6 +18,8 @@ use crate::{AnalysisError, Sampler};
 pub enum Standing {
     /// Even the strategies in use earn different amounts.
     NotAtRest,
+    /// The payoffs may have a kink, where their gradient cannot show an equilibrium. It shows none here.
+    Undecided,
     /// The replicator rests here: an equilibrium of the game restricted to its face, but not of the whole.
     RestPoint,
     /// No player gains to first order. A large move might still pay.
@@ -52,12 +55,9 @@ pub fn certify(
     // The replicator's speed is in the units of the gains, and so can be put on the gap's scale.
     let speeds = game.sets().iter().zip(game.layout().ranges()).map(|(set, range)| {
         let mut velocity = vec![0.0; range.len()];
-        set.usual_regularizer().hessian_gradient(
-            &profile.flat()[range.clone()],
-            &payoffs[range],
-            &mut velocity,
-        );
-        sup_norm(velocity)
+        let (regularizer, strategy) = (set.usual_regularizer(), &profile.flat()[range.clone()]);
+        regularizer.hessian_gradient(strategy, &payoffs[range], &mut velocity);
+        sup_norm(velocity) * if regularizer.is_steep() { 1.0 } else { extent(set, strategy) }
     });
     // A run that is only slowly nearing an equilibrium moves about as fast as it can still gain.
     let is_at_rest =
@@ -66,6 +66,8 @@ pub fn certify(
         equilibrium_of(game)
     } else if is_at_rest {
         Standing::RestPoint
+    } else if game.has_jumps() {
+        Standing::Undecided
     } else {
         Standing::NotAtRest
     };
@@ -95,6 +97,9 @@ pub fn gap(
 
 /// The largest of the players' gains, each over its natural scale: the size of its set times the
 /// largest size of its Φ at `profile`, at `start`, and at a fixed point nearby.
+///
+/// A huge payoff or a vast set makes that scale hide real gains. So the gap is at least the square of
+/// the relative length of a projected step, at the rate at which Φ varies close by.
 pub fn scaled_gap(
     game: &mut impl ConvexGame<Set = Set>,
     profile: &Profile,
@@ -102,7 +107,8 @@ pub fn scaled_gap(
 ) -> Result<f64, AnalysisError> {
     let gains = gains(game, profile)?;
     start.map_or(Ok(()), |start| AnalysisError::check_layout(game.layout(), start))?;
-    let nearby = between(profile, &Sampler::new(game.sets(), 0).sample(), 0.1);
+    let far = Sampler::new(game.sets(), 0).sample();
+    let nearby = between(profile, &far, 0.1);
     let (mut sizes, mut payoffs) = (vec![0.0f64; gains.len()], profile.clone());
     for point in [profile, &nearby].into_iter().chain(start) {
         game.evaluate(point.flat(), payoffs.flat_mut());
@@ -112,7 +118,51 @@ pub fn scaled_gap(
     }
     let scales = game.sets().iter().zip(profile.strategies()).zip(sizes);
     let scales = scales.map(|((set, strategy), size)| size * width(set, strategy));
-    Ok(sup_norm(gains.into_iter().zip(scales).map(|(gain, scale)| relative_gap(gain, scale))))
+    let gap =
+        sup_norm(gains.into_iter().zip(scales).map(|(gain, scale)| relative_gap(gain, scale)));
+    Ok(gap.max(projected_step(game, profile, &far).powi(2)))
+}
+
+/// The longest move x → Π(x + Φ/s) of a player, relative to its strategy's size, where s is the slope of
+/// its Φ on the way to a `far` point. It estimates the distance to an equilibrium.
+fn projected_step(game: &mut impl ConvexGame<Set = Set>, profile: &Profile, far: &Profile) -> f64 {
+    let size = |set: &Set, strategy: &[f64]| match set {
+        Set::Simplex(simplex) => simplex.mass(),
+        _ => width(set, strategy).min(sup_norm(strategy.iter().copied()).max(1.0)),
+    };
+    let sizes = Vec::from_iter(
+        game.sets().iter().zip(profile.strategies()).map(|(set, own)| size(set, own)),
+    );
+    let (mut near, mut payoffs, mut others) = (profile.clone(), profile.clone(), profile.clone());
+    for (player, own) in profile.layout().ranges().enumerate() {
+        let share = (1e-3 * sizes[player] / distance(&far[player], &profile[player])).min(1.0);
+        near.flat_mut()[own]
+            .iter_mut()
+            .zip(&far[player])
+            .for_each(|(x, far)| *x += share * (far - *x));
+    }
+    game.incentives(0.0, profile.flat(), payoffs.flat_mut());
+    game.incentives(0.0, near.flat(), others.flat_mut());
+    let moves = game.sets().iter().enumerate().map(|(player, set)| {
+        let (strategy, mut push) = (&profile[player], payoffs[player].to_vec());
+        let used = push.iter().zip(strategy).filter(|(_, x)| x.abs() > 1e-6 * sizes[player]);
+        // Differences within rounding must not count as a pull.
+        let rounding = 1e-11 * sup_norm(used.map(|(payoff, _)| *payoff));
+        let variation = (1e3 * distance(&push, &others[player])).max(rounding);
+        set.recenter(&mut push);
+        let longest = 1e9 * sizes[player];
+        let step = |pull: f64| {
+            if pull == 0.0 {
+                0.0
+            } else {
+                (pull / variation * sizes[player]).clamp(-longest, longest)
+            }
+        };
+        let moved = Vec::from_iter(strategy.iter().zip(&push).map(|(x, &pull)| x + step(pull)));
+        set.project(&moved, &mut push);
+        (distance(&push, strategy) / sizes[player]).min(1.0)
+    });
+    moves.fold(0.0, f64::max)
 }
 
 /// A set's size. A box far from the origin is no larger for that.

@@ -23,6 +23,15 @@ pub enum AnalysisError {
     /// The faces of a user's own set are not known.
     #[error("the faces of a custom set are not known")]
     CustomSet,
+    /// The point is on a ball's sphere, along which flows are not linearised.
+    #[error("flows are not linearised on the sphere of a ball")]
+    OnSphere,
+    /// The analysis needs the whole Jacobian, and the game has too many coordinates for that.
+    #[error("flows are linearised in at most {} coordinates", crate::stability::LARGEST_DIM)]
+    TooLarge,
+    /// Numbers that should be a probability for each outcome are not.
+    #[error("expected a probability for each of {0} outcomes, adding up to 1")]
+    Distribution(usize),
     /// A road network's costs cannot be evaluated.
     #[error(transparent)]
     Congestion(#[from] gamedyn_games::congestion::CongestionError),

@@ -25,7 +25,9 @@ mod finding;
 mod finite;
 mod lyapunov;
 mod newton;
+mod outer_sum;
 mod potential;
+mod regret;
 mod rest_points;
 mod sampler;
 mod stability;
@@ -35,9 +37,13 @@ pub use dissipative::{dissipativity, minty_test};
 pub use equilibrium::{Certificate, Standing, certify, gap, scaled_gap};
 pub use error::AnalysisError;
 pub use finding::Finding;
-pub use finite::{FinitePotential, dominated_actions, finite_gap, finite_potential};
+pub use finite::{
+    Concept, FinitePotential, JointPlay, deviation_gains, dominated_actions, finite_gap,
+    finite_potential, joint_gap, payoff_ranges, pure_equilibria,
+};
 pub use lyapunov::{Monotone, correlations, weighted_coupling, weighted_divergence};
 pub use potential::{check_potential, has_potential};
+pub use regret::{Regret, WithRegret, sampling_allowance};
 pub use rest_points::{RestPoint, RestPoints, rest_points, rest_points_under};
 pub use sampler::Sampler;
 pub use stability::{Linearization, Stability, linearize};

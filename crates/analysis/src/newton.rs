@@ -1,6 +1,7 @@
 //! Finds a point inside a face at which no move within the face pays.
 
 use faer::{Col, Mat};
+use gamedyn_core::vector::add_scaled;
 use gamedyn_core::{Game, sup_norm};
 
 use crate::face::{Face, restrict};
@@ -49,7 +50,7 @@ impl<G: Game> Probe<G> {
             return Some((point, 0));
         }
         let mut system = None;
-        for _ in 0..MOST_STEPS {
+        for steps_left in (0..MOST_STEPS).rev() {
             self.evaluate(&point);
             let System { scales, inverse, .. } = match &mut system {
                 Some(system) if self.is_affine => &*system,
@@ -64,7 +65,10 @@ impl<G: Game> Probe<G> {
                     * (face.directions[row].size(&self.payoffs) / scales[row] + size)
                     * (scales.len() + 4) as f64
             };
-            let is_at_rest = (0..scales.len()).all(|row| residual[row].abs() <= noise(row));
+            // At a multiple root each step only gains a fixed share.
+            let leeway = if steps_left == 0 { 1e7 } else { 1.0 };
+            let is_at_rest =
+                (0..scales.len()).all(|row| residual[row].abs() <= leeway * noise(row));
             let mut weights = -(&inverse.matrix * &residual);
             let (lack, shares) = (
                 inverse.kernel.ncols(),
@@ -104,6 +108,57 @@ impl<G: Game> Probe<G> {
             point.iter_mut().zip(step).for_each(|(x, step)| *x += length * step);
         }
         None
+    }
+
+    /// An equilibrium in the continuum of an affine game's rest points through `point`, if it has one.
+    ///
+    /// It is Newton's method on the squares of the inequalities that fail, which are linear.
+    pub(crate) fn find_equilibrium(&mut self, face: &Face, point: &[f64]) -> Option<Vec<f64>> {
+        let kernel = System::new(self.jacobian(point), face)?.inverse.kernel;
+        let moves =
+            Vec::from_iter(kernel.col_iter().map(|weights| face.step(weights.iter().copied())));
+        // Each exit's gain, which must not be positive, and how far each share is below `margin`.
+        let mut faults = |point: &[f64], margin: f64| {
+            self.evaluate(point);
+            let gains = face.exits.iter().map(|exit| exit.dot(&self.payoffs));
+            Vec::from_iter(gains.chain(face.slacks.iter().map(|slack| margin - slack.at(point))))
+        };
+        let here = faults(point, 0.0);
+        let mut slopes = Mat::zeros(here.len(), moves.len());
+        for (column, step) in moves.iter().enumerate() {
+            let there =
+                faults(&Vec::from_iter(point.iter().zip(step).map(|(x, step)| x + step)), 0.0);
+            (0..here.len()).for_each(|row| slopes[(row, column)] = there[row] - here[row]);
+        }
+        let scales = Vec::from_iter(
+            slopes.row_iter().zip(&here).map(|(row, fault)| row.norm_l2() + fault.abs()),
+        );
+        [1e-2, 1e-6].into_iter().find_map(|margin| {
+            let mut point = point.to_vec();
+            for _ in 0..MOST_STEPS {
+                let now = faults(&point, margin);
+                let broken = Vec::from_iter(
+                    (0..now.len())
+                        .filter(|&row| scales[row] > 0.0 && now[row] > 1e-14 * scales[row]),
+                );
+                if broken.is_empty() {
+                    return Some(point);
+                }
+                let rows = Mat::from_fn(broken.len(), moves.len(), |row, column| {
+                    slopes[(broken[row], column)] / scales[broken[row]]
+                });
+                let weights = PseudoInverse::new(&rows)?.matrix
+                    * Col::from_fn(broken.len(), |row| now[broken[row]] / scales[broken[row]]);
+                if weights.norm_max() < 1e-15 {
+                    break;
+                }
+                moves
+                    .iter()
+                    .zip(weights.iter())
+                    .for_each(|(step, weight)| add_scaled(&mut point, -weight, step));
+            }
+            None
+        })
     }
 }
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::equilibrium::equilibrium_of;
 use crate::face::{Face, Faces, Supports};
 use crate::newton::Probe;
-use crate::stability::check_regularizers;
+use crate::stability::{LARGEST_DIM, check_regularizers};
 use crate::{AnalysisError, Linearization, Standing};
 
 /// The most faces that are searched in an affine game, and in another.
@@ -29,8 +29,9 @@ pub struct RestPoint {
     pub profile: Profile,
     /// Whether it is also an equilibrium of the whole game.
     pub standing: Standing,
-    /// 0 for an isolated point. Otherwise this is one point of a continuum of this dimension, and the
-    /// other fields speak of this point alone. If the game is not affine it may just be a multiple root.
+    /// 0 for an isolated point. Otherwise this is one point of a continuum of this dimension, an
+    /// equilibrium if one was found in it, and the other fields speak of this point alone.
+    /// If the game is not affine it may just be a multiple root.
     pub continuum: usize,
     /// What happens nearby.
     #[serde(flatten)]
@@ -99,6 +100,9 @@ where
 fn choose(faces: &Faces, dim: usize, is_affine: bool) -> (Vec<Supports>, bool) {
     let limit = MOST_FACES[usize::from(!is_affine)].min(MOST_WORK / (dim * dim).max(1));
     let mut chosen = Vec::new();
+    if dim > LARGEST_DIM {
+        return (chosen, false);
+    }
     for extra in 0.. {
         match faces.list(extra, limit.saturating_sub(chosen.len())) {
             Some(level) if level.is_empty() => return (chosen, true),
@@ -128,7 +132,9 @@ impl<G: Game> Probe<G> {
             if !found.iter().any(|(known, known_lack)| {
                 (lack > 0 && *known_lack > 0) || distance(known, &point) <= near
             }) {
-                found.push((point, lack));
+                let has_choice = lack > 0 && self.is_affine && !face.exits.is_empty();
+                let equilibrium = has_choice.then(|| self.find_equilibrium(face, &point));
+                found.push((equilibrium.flatten().unwrap_or(point), lack));
             }
         }
         found

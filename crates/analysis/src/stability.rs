@@ -1,7 +1,7 @@
 //! What happens near a rest point.
 
 use faer::{Mat, Side};
-use gamedyn_core::{ConvexGame, Game, Profile, Regularizer, sup_norm};
+use gamedyn_core::{ConvexGame, Domain, Game, Norm, Profile, Regularizer, sup_norm};
 use gamedyn_geometry::Set;
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +9,8 @@ use crate::AnalysisError;
 use crate::face::{Direction, Face, Faces, restrict, subsets};
 use crate::newton::Probe;
 
+/// The most coordinates for which a Jacobian is formed.
+pub(crate) const LARGEST_DIM: usize = 4000;
 /// The most unused best replies for which evolutionary stability is decided.
 const MOST_TIES: usize = 12;
 
@@ -49,11 +51,25 @@ pub fn linearize<G: ConvexGame<Set = Set> + Clone>(
 ) -> Result<Linearization, AnalysisError> {
     AnalysisError::check_profile(game, profile)?;
     check_regularizers(game, regularizers)?;
+    if profile.flat().len() > LARGEST_DIM {
+        return Err(AnalysisError::TooLarge);
+    }
+    if game.sets().iter().zip(profile.strategies()).any(|(set, own)| is_on_sphere(set, own)) {
+        return Err(AnalysisError::OnSphere);
+    }
     let faces = Faces::new(game.sets())?;
     let face = faces.face(&faces.locate(profile.flat(), 1e-9));
     Probe::new(game.clone())
         .linearize(&face, regularizers, profile.flat())
         .ok_or(AnalysisError::NotFinite)
+}
+
+fn is_on_sphere(set: &Set, point: &[f64]) -> bool {
+    match set {
+        Set::Ball(ball) => Norm::Euclidean.of(point) > (1.0 - 1e-6) * ball.radius(),
+        Set::Product(product) => product.factors().any(|(set, own)| is_on_sphere(set, &point[own])),
+        _ => false,
+    }
 }
 
 pub(crate) fn check_regularizers(
@@ -161,8 +177,10 @@ impl<G: Game> Probe<G> {
         }
         let values = matrix.is_all_finite().then(|| matrix.eigenvalues().ok())??;
         // A repeated eigenvalue is only exact to the square root of the rounding error.
-        let error = 1e-7 * matrix.norm_max() + 1e-14 * size;
+        let norm = matrix.norm_max();
         let mut values = Vec::from_iter(values.iter().map(|value| {
+            let alike = values.iter().filter(|&other| (other - value).norm() < 1e-5 * norm).count();
+            let error = if alike > 1 { 1e-7 } else { 1e-9 } * norm + 1e-14 * size;
             [value.re, value.im].map(|part| if part.abs() <= error { 0.0 } else { part })
         }));
         values.sort_by(|a, b| b[0].total_cmp(&a[0]).then(b[1].total_cmp(&a[1])));

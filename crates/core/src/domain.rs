@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
-use crate::{Lanes, distance, sup_norm, with_scratch};
+use crate::vector::{add_scaled, scale};
+use crate::{Lanes, Norm, distance, sup_norm, with_scratch};
 
 /// A closed convex set of strategies, in coordinates where the dot product is the pairing.
 pub trait Domain {
@@ -34,6 +35,33 @@ pub trait Domain {
             })
     }
 
+    /// Writes how fast the projection of `point`, which is `nearest`, moves as that moves along
+    /// `direction`. At a kink either side's slope will do. The default takes a difference.
+    fn project_slope(&self, point: &[f64], nearest: &[f64], direction: &[f64], slope: &mut [f64]) {
+        let size = sup_norm(point.iter().copied()).max(1e-8 * self.radius().min(1.0));
+        let step = 1e-8 * size / sup_norm(direction.iter().copied()).max(1e-200 * size);
+        with_scratch(point.len(), |moved| {
+            moved.copy_from_slice(point);
+            add_scaled(moved, step, direction);
+            self.project(moved, slope);
+        });
+        add_scaled(slope, -1.0, nearest);
+        scale(slope, 1.0 / step);
+    }
+
+    /// How much ⟨`direction`, z⟩ varies over the set.
+    fn width(&self, direction: &[f64]) -> f64 {
+        with_scratch(direction.len(), |opposite| {
+            add_scaled(opposite, -1.0, direction);
+            self.support(direction) + self.support(opposite)
+        })
+    }
+
+    /// The dual `norm` of `payoffs`, less any offset that all points of the set earn alike.
+    fn dual_norm(&self, norm: Norm, payoffs: &[f64]) -> f64 {
+        norm.dual_of(payoffs)
+    }
+
     /// Whether the set has only flat faces.
     fn is_polyhedron(&self) -> bool {
         false
@@ -61,6 +89,9 @@ macro_rules! forward_domain {
             project(point: &[f64], nearest: &mut [f64]) -> ();
             project_tangent(point: &[f64], direction: &[f64], tangent: &mut [f64]) -> ();
             contains(point: &[f64], tolerance: f64) -> bool;
+            project_slope(point: &[f64], nearest: &[f64], direction: &[f64], slope: &mut [f64]) -> ();
+            width(direction: &[f64]) -> f64;
+            dual_norm(norm: $crate::Norm, payoffs: &[f64]) -> f64;
             is_polyhedron() -> bool;
             recenter(scores: &mut [f64]) -> ();
             recenter_lanes(scores: &mut [$crate::Lanes]) -> ();

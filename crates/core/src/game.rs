@@ -18,6 +18,18 @@ pub trait Game {
         self.evaluate(profile, payoffs);
     }
 
+    /// [`incentives`](Self::incentives) in a round of repeated play, where strategies are often
+    /// sparse. `pure` has the action of each player whose strategy is known to be a single one.
+    fn incentives_in_round(
+        &mut self,
+        time: f64,
+        profile: &[f64],
+        _pure: &[Option<usize>],
+        payoffs: &mut [f64],
+    ) {
+        self.incentives(time, profile, payoffs);
+    }
+
     /// [`incentives`](Self::incentives) in each lane.
     fn incentives_lanes(&mut self, time: Lanes, profile: &[Lanes], payoffs: &mut [Lanes]) {
         Lanes::one_by_one(profile, payoffs, |lane, profile, payoffs| {
@@ -52,6 +64,11 @@ pub trait Game {
                 moved[j] = profile[j];
             }
         });
+    }
+
+    /// Whether Φ may jump, as it does where a utility has a kink.
+    fn has_jumps(&self) -> bool {
+        false
     }
 
     /// What is known of the form of Φ, which lets an analysis prove what it could only sample.

@@ -11,6 +11,7 @@
 //! | A Riemannian metric, such as ∇²F | [`Metric`] |
 //! | Φ, and the sets it acts on | [`Game`], [`ConvexGame`], [`Potential`] |
 //! | A differential equation, and the profile its state stands for | [`VectorField`], [`Flow`] |
+//! | Learning round by round | [`Learner`], [`Bandit`] |
 //!
 //! The traits' methods are kernels: they read and write flat slices whose lengths the caller has
 //! checked. A [`Layout`] says which entries are whose, and a [`Profile`] is the typed value.
@@ -25,6 +26,7 @@
 //! # Ok::<(), gamedyn_core::ParseProfileError>(())
 //! ```
 
+mod columns;
 mod domain;
 mod exponential;
 mod flow;
@@ -32,6 +34,7 @@ mod game;
 mod gap;
 mod lanes;
 mod layout;
+mod learner;
 mod limit;
 mod metric;
 mod profile;
@@ -39,14 +42,16 @@ mod regularizer;
 mod scratch;
 mod status;
 mod trajectory;
-mod vector;
+pub mod vector;
 
+pub use columns::Columns;
 pub use domain::Domain;
 pub use flow::{Flow, VectorField};
 pub use game::{ConvexGame, Game, Potential, Shape};
 pub use gap::{extent, player_gaps, relative_gap};
 pub use lanes::{Lanes, Real, vectorized};
 pub use layout::Layout;
+pub use learner::{Bandit, Learner, PayoffError, RegretBound, RegretKind};
 pub use limit::Limit;
 pub use metric::Metric;
 pub use profile::{ParseProfileError, Profile};

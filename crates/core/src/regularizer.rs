@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::vector::length_from;
 use crate::{Domain, Lanes, dot, sup_norm, with_scratch};
 
 /// A convex function F on a set, which turns scores into a strategy. It need not be differentiable.
@@ -26,6 +27,16 @@ pub trait Regularizer {
 
     /// How strongly convex F is.
     fn convexity(&self) -> Convexity;
+
+    /// Whether the slope of F is infinite at the boundary, so that no choice reaches it.
+    fn is_steep(&self) -> bool {
+        false
+    }
+
+    /// A limit on the [`divergence`](Self::divergence) of any point from any other. None by default.
+    fn largest_divergence(&self) -> f64 {
+        f64::INFINITY
+    }
 
     /// The conjugate F\*(y) = max ⟨y, x⟩ − F(x).
     fn conjugate(&self, scores: &[f64]) -> f64 {
@@ -108,7 +119,7 @@ impl Norm {
     pub fn of(self, vector: &[f64]) -> f64 {
         match self {
             Self::Sum => vector.iter().map(|x| x.abs()).sum(),
-            Self::Euclidean => dot(vector, vector).sqrt(),
+            Self::Euclidean => length_from(0.0, vector),
         }
     }
 
@@ -124,18 +135,28 @@ impl Norm {
 /// A regulariser of any type, so that each player can have a different one.
 pub type AnyRegularizer = Arc<dyn Regularizer + Send + Sync>;
 
+/// The methods of [`Regularizer`] for a type that wraps one, given the method that returns it.
+#[macro_export]
+macro_rules! forward_regularizer {
+    ($with:ident) => {
+        $crate::forward_domain! { $with:
+            domain() -> &dyn $crate::Domain;
+            value(strategy: &[f64]) -> f64;
+            choice(scores: &[f64], strategy: &mut [f64]) -> ();
+            score(strategy: &[f64], scores: &mut [f64]) -> ();
+            range() -> f64;
+            convexity() -> $crate::Convexity;
+            is_steep() -> bool;
+            largest_divergence() -> f64;
+            conjugate(scores: &[f64]) -> f64;
+            divergence(target: &[f64], strategy: &[f64]) -> f64;
+            coupling(target: &[f64], scores: &[f64]) -> f64;
+            hessian_gradient(strategy: &[f64], covector: &[f64], gradient: &mut [f64]) -> ();
+            choice_lanes(scores: &[$crate::Lanes], strategy: &mut [$crate::Lanes]) -> ();
+        }
+    };
+}
+
 impl<R: Regularizer + ?Sized> Regularizer for Arc<R> {
-    crate::forward_domain! { as_ref:
-        domain() -> &dyn Domain;
-        value(strategy: &[f64]) -> f64;
-        choice(scores: &[f64], strategy: &mut [f64]) -> ();
-        score(strategy: &[f64], scores: &mut [f64]) -> ();
-        range() -> f64;
-        convexity() -> Convexity;
-        conjugate(scores: &[f64]) -> f64;
-        divergence(target: &[f64], strategy: &[f64]) -> f64;
-        coupling(target: &[f64], scores: &[f64]) -> f64;
-        hessian_gradient(strategy: &[f64], covector: &[f64], gradient: &mut [f64]) -> ();
-        choice_lanes(scores: &[Lanes], strategy: &mut [Lanes]) -> ();
-    }
+    forward_regularizer!(as_ref);
 }

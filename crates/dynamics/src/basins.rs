@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use gamedyn_core::{Flow, Profile, distance, sup_norm};
 
-use crate::{DynamicsError, Simulation};
+use crate::{DynamicsError, Ending, Simulation};
 
 /// Ends this near each other, relative to the profiles' size, are at the same point.
 const SAME: f64 = 1e-3;
@@ -35,7 +35,7 @@ impl Simulation {
     /// Runs an [`ensemble`](Self::ensemble), and groups the starts by where they settle.
     ///
     /// A run has settled if it is at the same point, to one part in 1,000, at the end and at 87% of
-    /// the time. That is evidence, not proof: a cycle along the boundary lingers at its corners.
+    /// the time, has nearly stopped, and a run that starts close by stays close. That is evidence, not proof.
     pub fn basins<F: Flow + Clone + Sync>(
         &self,
         flow: &F,
@@ -48,34 +48,54 @@ impl Simulation {
         whole.limit.time = self.limit.time.map(|time| time.saturating_sub(began.elapsed()));
         let ends = whole.ensemble(flow, &starts[..earlier.len()])?;
         let radius = SAME * sup_norm(starts.iter().flat_map(Profile::flat).copied());
-        let is_same = |a: &Profile, b: &Profile| distance(a.flat(), b.flat()) <= radius;
 
-        let mut found: Vec<Attractor> = Vec::new();
-        let mut label = |(end, earlier): (&Profile, &Profile)| {
-            if !is_same(end, earlier) {
+        // Each point at which runs stood still, and whether it holds them: a saddle only delays them.
+        let mut found: Vec<(Attractor, bool)> = Vec::new();
+        let mut label = |((end, earlier), start): ((&Profile, &Profile), &Profile)| {
+            let creep = distance(end.flat(), earlier.flat());
+            if creep > radius || creep > 0.05 * distance(end.flat(), start.flat()) + 1e-9 * radius {
                 return None;
             }
-            let index = found
-                .iter()
-                .position(|attractor| is_same(&attractor.profile, end))
-                .unwrap_or(found.len());
+            let is_same = |(attractor, _): &(Attractor, _)| {
+                distance(attractor.profile.flat(), end.flat()) <= radius
+            };
+            let index = found.iter().position(is_same).unwrap_or(found.len());
             if index == found.len() && index < MOST_ATTRACTORS {
-                found.push(Attractor { profile: end.clone(), starts: 0 });
+                let holds = whole.holds(&mut flow.clone(), end, start, radius);
+                found.push((Attractor { profile: end.clone(), starts: 0 }, holds));
             }
-            found.get_mut(index)?.starts += 1;
+            found.get_mut(index).filter(|(_, holds)| *holds)?.0.starts += 1;
             Some(index)
         };
-        let mut labels: Vec<_> = ends.iter().zip(&earlier).map(&mut label).collect();
+        let mut labels: Vec<_> = ends.iter().zip(&earlier).zip(starts).map(&mut label).collect();
 
-        let mut ranked: Vec<_> = found.into_iter().enumerate().collect();
+        let mut ranked: Vec<_> =
+            found.into_iter().map(|(attractor, _)| attractor).enumerate().collect();
         ranked.sort_by_key(|(_, attractor)| std::cmp::Reverse(attractor.starts));
         let mut ranks = vec![0; ranked.len()];
         ranked.iter().enumerate().for_each(|(rank, &(index, _))| ranks[index] = rank);
         labels.iter_mut().flatten().for_each(|label| *label = ranks[*label]);
         Ok(Basins {
             ends,
-            attractors: ranked.into_iter().map(|(_, attractor)| attractor).collect(),
+            attractors: ranked
+                .into_iter()
+                .map(|(_, each)| each)
+                .filter(|each| each.starts > 0)
+                .collect(),
             labels,
         })
+    }
+
+    /// Whether a run from `radius` off `end`, on the side of `start`, stays within 30 times that.
+    fn holds(&self, flow: &mut impl Flow, end: &Profile, start: &Profile, radius: f64) -> bool {
+        let share = (radius / distance(end.flat(), start.flat())).min(1.0);
+        let (mut near, end) = (end.clone(), end.clone());
+        near.flat_mut()
+            .iter_mut()
+            .zip(start.flat())
+            .for_each(|(x, start)| *x += share * (start - *x));
+        let watch =
+            self.clone().stop_when(move |_, now| distance(now.flat(), end.flat()) > 30.0 * radius);
+        watch.run(flow, &near).is_ok_and(|outcome| outcome.ending != Ending::Event)
     }
 }

@@ -93,10 +93,11 @@ impl<G: Game, R: Rule> VectorField for DirectFlow<G, R> {
     }
 
     fn fixed_step(&self) -> Option<f64> {
+        let over_jumps = self.game.has_jumps().then_some(crate::simulation::STEP_OVER_JUMPS);
         self.rules
             .iter()
             .zip(&self.rates)
-            .filter_map(|(rule, rate)| Some(rule.fixed_step()? / rate))
+            .filter_map(|(rule, rate)| Some(rule.fixed_step().or(over_jumps)? / rate))
             .reduce(f64::min)
     }
 }

@@ -48,6 +48,27 @@ pub enum DynamicsError {
     /// The dynamic needs simplices, and a player has another kind of set.
     #[error("this dynamic is only defined on simplices, not on {0}")]
     NeedsSimplex(&'static str),
+    /// A learner with a steep regulariser would start on the boundary.
+    #[error(
+        "a learner with a steep regulariser cannot start on the boundary, which it would never leave"
+    )]
+    StartOnBoundary,
+    /// Sampled play, or the learner, needs probabilities.
+    #[error("this needs strategies that are probabilities, and a player has {}", if *.0 == "a simplex" { "a mass other than 1" } else { .0 })]
+    NeedsProbabilities(&'static str),
+    /// A learner that keeps a number for each pair of actions has too many.
+    #[error("a learner with no internal regret takes at most {most} actions, not {0}", most = crate::learners::MOST_PAIRED)]
+    TooManyActions(usize),
+    /// A learner refused its payoffs.
+    #[error("in round {round}, for player {}: {error}", player + 1)]
+    Round {
+        /// The round, counted from 1.
+        round: u64,
+        /// The player.
+        player: usize,
+        /// What went wrong.
+        error: gamedyn_core::PayoffError,
+    },
     /// One start of an ensemble failed.
     #[error("start {}: {error}", index + 1)]
     Member {

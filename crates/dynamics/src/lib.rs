@@ -1,11 +1,12 @@
-//! Learning dynamics in continuous time, each written once for every game and set where it is defined.
+//! Learning dynamics, each written once for every game and set where it is defined.
 //!
 //! In a [`ScoreFlow`] each player adds up payoffs, y' = Φ(x), and plays x = ∇F\*(η(t)·y) for a
 //! regulariser F and a rate η. With entropy on a simplex this is exponential learning, and the shares
 //! follow the replicator equation x' = ηx(Φ − ⟨x, Φ⟩). In a [`DirectFlow`] a [rule](rules) moves the
 //! strategies themselves: along a gradient, a projection, or towards better replies.
 //!
-//! A [`Simulation`] follows any flow, from one start or from an ensemble of them.
+//! A [`Simulation`] follows any flow, from one start or from an ensemble of them. In discrete
+//! time, [`learners`] face any sequence of payoffs, or each other in a [`RepeatedGame`].
 //!
 //! ```
 //! use gamedyn_dynamics::{ScoreFlow, Simulation};
@@ -24,7 +25,9 @@ mod direct_flow;
 mod ensemble;
 mod error;
 mod generations;
+pub mod learners;
 mod rate;
+mod repeated;
 pub mod rules;
 mod score_flow;
 mod simulation;
@@ -34,5 +37,6 @@ pub use direct_flow::DirectFlow;
 pub use error::DynamicsError;
 pub use generations::Generations;
 pub use rate::Rate;
+pub use repeated::{RepeatedGame, Round};
 pub use score_flow::ScoreFlow;
 pub use simulation::{Ending, Outcome, Sample, Simulation};

@@ -3,7 +3,7 @@ use gamedyn_core::{
 };
 use gamedyn_geometry::{Entropy, Set};
 
-use crate::simulation::START_TOLERANCE;
+use crate::simulation::{START_TOLERANCE, STEP_OVER_JUMPS};
 use crate::{DynamicsError, Rate};
 
 /// Cumulative learning: each player plays x = ∇F\*(η(t)·y), where y' = Φ(x) adds up payoffs.
@@ -84,6 +84,15 @@ impl<G: Game, R: Regularizer> ScoreFlow<G, R> {
         let mut scores = Profile::from_flat(self.game.layout(), state)?;
         fade(&self.rates, self.game.layout(), time, scores.flat_mut());
         Some(scores)
+    }
+
+    /// Each player's limit r/η(t) on the regret up to `time`, for a run from the [centre](Self::center).
+    pub fn regret_bounds(&self, time: f64) -> Vec<f64> {
+        self.regularizers
+            .iter()
+            .zip(&self.rates)
+            .map(|(each, rate)| each.range() / rate.at(time))
+            .collect()
     }
 
     /// Sets the scratch profile to the one that `state` stands for.
@@ -181,6 +190,12 @@ impl<G: Game, R: Regularizer> VectorField for ScoreFlow<G, R> {
             }
         }
         self.speed_up(velocity);
+    }
+
+    fn fixed_step(&self) -> Option<f64> {
+        self.game
+            .has_jumps()
+            .then(|| STEP_OVER_JUMPS / self.speeds.iter().copied().reduce(f64::max).unwrap_or(1.0))
     }
 
     fn normalize(&mut self, state: &mut [f64]) {

@@ -9,6 +9,9 @@ use crate::DynamicsError;
 /// How far from its set a start may be, relative to the set's size.
 pub(crate) const START_TOLERANCE: f64 = 1e-6;
 
+/// The fixed step in a game whose payoffs jump. An adaptive one would stall where a run slides along a jump.
+pub(crate) const STEP_OVER_JUMPS: f64 = 1e-4;
+
 type Event = Arc<dyn Fn(f64, &Profile) -> bool + Send + Sync>;
 
 /// The one run loop: follows any [`Flow`] from a profile, and reports evenly spaced samples.

@@ -1,6 +1,7 @@
 use std::cell::RefCell;
 
 use crate::graph::Node;
+use crate::operation::Operation;
 use crate::{Expr, Graph};
 
 thread_local! {
@@ -60,6 +61,11 @@ impl Formulas {
             .map(|node| if let Node::Variable(index) = node { index + 1 } else { 0 })
             .max()
             .unwrap_or(0)
+    }
+
+    /// Whether an output may jump, as the slope of `abs`, `min` or `max` does.
+    pub fn has_jumps(&self) -> bool {
+        self.nodes.iter().any(|node| matches!(node, Node::Apply(Operation::Exceeds, _)))
     }
 
     /// Writes the outputs at `inputs`. A missing input counts as NaN.

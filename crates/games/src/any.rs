@@ -46,12 +46,26 @@ impl Game for AnyGame {
         on_each_kind!(self, game => game.incentives(time, profile, payoffs));
     }
 
+    fn incentives_in_round(
+        &mut self,
+        time: f64,
+        profile: &[f64],
+        pure: &[Option<usize>],
+        payoffs: &mut [f64],
+    ) {
+        on_each_kind!(self, game => game.incentives_in_round(time, profile, pure, payoffs));
+    }
+
     fn incentives_lanes(&mut self, time: Lanes, profile: &[Lanes], payoffs: &mut [Lanes]) {
         on_each_kind!(self, game => game.incentives_lanes(time, profile, payoffs));
     }
 
     fn jacobian(&mut self, profile: &[f64], jacobian: &mut [f64]) {
         on_each_kind!(self, game => game.jacobian(profile, jacobian));
+    }
+
+    fn has_jumps(&self) -> bool {
+        on_each_kind!(self, game => game.has_jumps())
     }
 
     fn shape(&self) -> Shape {

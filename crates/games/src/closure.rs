@@ -48,6 +48,17 @@ impl<F: FnMut(&[f64], &mut [f64])> ClosureGame<F> {
     }
 }
 
+/// The one-player game of minimising a function on `set`, where `gradient` writes a subgradient.
+pub fn minimization(
+    set: impl Into<Set>,
+    mut gradient: impl FnMut(&[f64], &mut [f64]),
+) -> ClosureGame<impl FnMut(&[f64], &mut [f64])> {
+    ClosureGame::continuous([set], move |point: &[f64], payoffs: &mut [f64]| {
+        gradient(point, payoffs);
+        gamedyn_core::vector::scale(payoffs, -1.0);
+    })
+}
+
 impl<F: FnMut(&[f64], &mut [f64])> Game for ClosureGame<F> {
     fn layout(&self) -> &Layout {
         &self.layout

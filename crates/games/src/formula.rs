@@ -1,5 +1,6 @@
 use std::sync::{Arc, OnceLock};
 
+use gamedyn_core::vector::add_scaled;
 use gamedyn_core::{ConvexGame, Domain, Game, Layout, Profile, Shape};
 use gamedyn_formula::{Expr, Formulas, Graph, Jacobian};
 use gamedyn_geometry::Set;
@@ -61,6 +62,14 @@ impl FormulaGame {
         Ok(Self(Arc::new(Parts { sets, layout, evaluation, utilities, jacobian: OnceLock::new() })))
     }
 
+    /// The one-player game of minimising `cost` on `set`.
+    pub fn minimization(
+        set: impl Into<Set>,
+        cost: impl for<'g> FnOnce(&[Expr<'g>]) -> Expr<'g>,
+    ) -> Result<Self, GameError> {
+        Self::continuous(vec![set.into()], |point| vec![-cost(point)])
+    }
+
     /// Each player's utility at `profile`, if this is a continuous game.
     pub fn utilities(&self, profile: &Profile) -> Option<Vec<f64>> {
         self.0.utilities.as_ref().map(|utilities| utilities.values(profile.flat()))
@@ -75,26 +84,49 @@ impl FormulaGame {
         self.0.jacobian.get_or_init(|| self.0.evaluation.jacobian())
     }
 
-    /// Whether each utility's Hessian in the player's own strategy is constant, with a negative
-    /// diagonal that outweighs the rest of its row. By Gershgorin's theorem it is then concave.
+    /// Whether each utility's Hessian in the player's own strategy, a constant, has no positive eigenvalue.
     fn has_concave_utilities(&self) -> bool {
         let Jacobian { entries, slopes } = self.slopes();
-        let owners: Vec<usize> = self
-            .0
-            .layout
-            .ranges()
-            .enumerate()
-            .flat_map(|(player, own)| own.map(move |_| player))
-            .collect();
-        let mut bounds = vec![0.0; owners.len()];
-        // With no inputs, a slope that is not constant comes out as NaN.
-        for (&(row, column), slope) in entries.iter().zip(slopes.values(&[])) {
-            if owners[row] == owners[column] {
-                bounds[row] += if row == column { slope } else { slope.abs() };
-            }
-        }
-        bounds.iter().all(|&bound| bound <= 0.0)
+        let slopes = slopes.values(&[]);
+        self.0.layout.ranges().all(|own| {
+            let [first, last] =
+                [own.start, own.end].map(|row| entries.partition_point(|entry| entry.0 < row));
+            let block = (first..last).filter(|&index| own.contains(&entries[index].1));
+            let block = block.map(|index| {
+                (entries[index].0 - own.start, entries[index].1 - own.start, -slopes[index])
+            });
+            is_semidefinite(own.len(), &Vec::from_iter(block))
+        })
     }
+}
+
+/// Whether a symmetric matrix is known to be positive semidefinite: by Gershgorin's theorem or, if it is
+/// small, by elimination.
+fn is_semidefinite(size: usize, entries: &[(usize, usize, f64)]) -> bool {
+    let mut margins = vec![0.0; size];
+    entries.iter().for_each(|&(row, column, entry)| {
+        margins[row] += if row == column { entry } else { -entry.abs() }
+    });
+    let is_dominant = margins.iter().all(|&margin| margin >= 0.0);
+    if is_dominant || size > 1000 {
+        return is_dominant;
+    }
+    let mut rows = vec![vec![0.0; size]; size];
+    // The small raise lets a singular matrix pass in spite of rounding.
+    entries.iter().for_each(|&(row, column, entry)| {
+        rows[row][column] = entry * if row == column { 1.0 + 1e-12 } else { 1.0 }
+    });
+    while let Some(last) = rows.pop() {
+        let pivot = last[rows.len()];
+        if pivot > 0.0 {
+            rows.iter_mut()
+                .zip(&last)
+                .for_each(|(row, entry)| add_scaled(row, -entry / pivot, &last));
+        } else if last[..=rows.len()].iter().any(|&entry| entry != 0.0) {
+            return false;
+        }
+    }
+    true
 }
 
 fn layout_of(sets: &[Set]) -> Result<Layout, GameError> {
@@ -122,8 +154,12 @@ impl Game for FormulaGame {
         }
     }
 
+    fn has_jumps(&self) -> bool {
+        self.0.evaluation.has_jumps()
+    }
+
     fn shape(&self) -> Shape {
-        let is_affine = self.slopes().slopes.inputs() == 0;
+        let is_affine = !self.has_jumps() && self.slopes().slopes.inputs() == 0;
         Shape {
             is_affine,
             is_concave: self.is_population() || (is_affine && self.has_concave_utilities()),

@@ -33,8 +33,8 @@ mod formula;
 mod matrix;
 
 pub use any::{AnyGame, NamedGame, Names};
-pub use closure::{ClosureGame, Process};
+pub use closure::{ClosureGame, Process, minimization};
 pub use error::GameError;
-pub use finite::{FiniteGame, SymmetricGame};
+pub use finite::{FiniteGame, Outcomes, SymmetricGame};
 pub use formula::FormulaGame;
 pub use matrix::Matrix;

@@ -10,6 +10,7 @@
 //! | [`Burg`] | −Σ ln x | simplex, budget, box | 1 / (μ − y) |
 //!
 //! [`Product`] joins sets, [`Sum`] joins regularisers, and [`Hessian`] is a regulariser's metric.
+//! A [`Standard`] regulariser is any of the above, chosen at run time by its [`Family`].
 //!
 //! ```
 //! use gamedyn_core::Regularizer;
@@ -22,6 +23,25 @@
 //! # Ok::<(), gamedyn_geometry::GeometryError>(())
 //! ```
 
+/// Saves a type as the arguments of its constructor, so that loading checks them again.
+macro_rules! saved_as {
+    ($kind:ty, $parts:ty, $take_apart:expr, $build:expr $(, $($generic:tt)*)?) => {
+        impl<$($($generic)* + serde::Serialize)?> serde::Serialize for $kind {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let take_apart: fn(&Self) -> $parts = $take_apart;
+                take_apart(self).serialize(serializer)
+            }
+        }
+
+        impl<'de, $($($generic)* + serde::Deserialize<'de>)?> serde::Deserialize<'de> for $kind {
+            fn deserialize<S: serde::Deserializer<'de>>(source: S) -> Result<Self, S::Error> {
+                let build: fn($parts) -> Result<Self, crate::GeometryError> = $build;
+                build(<$parts>::deserialize(source)?).map_err(serde::de::Error::custom)
+            }
+        }
+    };
+}
+
 mod error;
 mod metrics;
 mod regularizers;
@@ -30,6 +50,7 @@ mod sets;
 pub use error::GeometryError;
 pub use metrics::{Hessian, Shahshahani};
 pub use regularizers::{
-    Burg, Entropy, Euclidean, FermiDirac, Kernel, Separable, Sum, Tsallis, kernels,
+    Burg, Entropy, Euclidean, Family, FermiDirac, Kernel, Separable, Standard, Sum, Tsallis,
+    kernels,
 };
 pub use sets::{Ball, Bounds, Budget, Product, Set, Simplex};

@@ -113,6 +113,16 @@ proptest! {
             let tangent = written(dim, |tangent| set.project_tangent(&x, v, tangent));
             prop_assert!(distance(&project(&add(&x, 1e-8, v)), &add(&x, 1e-8, &tangent)) < 1e-13, "{set:?}");
 
+            // Away from kinks, so is the slope of the projection outside the set.
+            let slope = written(dim, |slope| set.project_slope(&a[..dim], &x, v, slope));
+            prop_assert!(distance(&project(&add(&a, 1e-7, v)), &add(&x, 1e-7, &slope)) < 1e-12, "{set:?}");
+
+            let change = dot(v, &add(&x, -1.0, &other));
+            prop_assert!(change <= set.width(v) + 1e-12);
+            for norm in [Norm::Sum, Norm::Euclidean] {
+                prop_assert!(change <= set.dual_norm(norm, v) * norm.of(&add(&x, -1.0, &other)) + 1e-12, "{set:?}");
+            }
+
             let mut recentered = a[..dim].to_vec();
             set.recenter(&mut recentered);
             prop_assert!(distance(&project(&recentered), &x) < 1e-14);
@@ -140,6 +150,8 @@ proptest! {
             prop_assert!(divergence >= modulus / 2.0 * norm.of(&step).powi(2) - 1e-12, "{index}");
             prop_assert!(dot(v, &step) <= norm.dual_of(v) * norm.of(&step) + 1e-12);
             prop_assert!(coupling >= divergence - 1e-11 && (!is_steep || coupling <= divergence + 1e-11));
+
+            prop_assert!(divergence <= regularizer.largest_divergence() && is_steep == regularizer.is_steep());
 
             let bare = Bare(regularizer.clone());
             prop_assert!((bare.divergence(&p, &x) - divergence).abs() < 1e-11);

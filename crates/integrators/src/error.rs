@@ -19,7 +19,7 @@ pub enum IntegrationError {
         found: usize,
     },
     /// The field jumps all the time, which stalls an adaptive method.
-    #[error("this dynamic is discontinuous, and needs a method with a fixed step")]
+    #[error("the dynamic or the payoffs jump, so the run needs a method with a fixed step")]
     NeedsFixedStep,
     /// The velocity is infinite or not a number.
     #[error("the velocity is not finite at time {time:?}")]

@@ -1,13 +1,13 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use gamedyn_core::{
-    ConvexGame, Game, Lanes, Layout, Profile, Shape, dot, vectorized, with_scratch,
+    Columns, ConvexGame, Game, Lanes, Layout, Profile, Shape, dot, vectorized, with_scratch,
 };
 use gamedyn_geometry::{Set, Simplex};
 
 use super::products::{Operand, multiply};
 use super::table::Table;
-use crate::{GameError, Matrix, SymmetricGame};
+use crate::{GameError, Matrix, Outcomes, SymmetricGame};
 
 /// Players who each mix over finitely many actions. Φ is each action's expected payoff.
 ///
@@ -16,7 +16,10 @@ use crate::{GameError, Matrix, SymmetricGame};
 #[derive(Clone, Debug)]
 pub struct FiniteGame {
     tables: Arc<[Table]>,
+    /// Two players' tables again, each with a column for each of the other's actions.
+    replies: Arc<OnceLock<[Columns; 2]>>,
     layout: Layout,
+    numbering: Outcomes,
     sets: Arc<[Set]>,
     scratch: [Vec<f64>; 2],
     lane_scratch: [Vec<Lanes>; 2],
@@ -44,6 +47,8 @@ impl FiniteGame {
             .try_for_each(|table| GameError::check_length("payoffs", outcomes, table.len()))?;
         Ok(Self {
             tables: tables.into_iter().map(Table::new).collect::<Result<_, _>>()?,
+            replies: Arc::default(),
+            numbering: Outcomes::new(actions),
             layout: Layout::new(actions.iter().copied()),
             sets: actions
                 .iter()
@@ -119,6 +124,21 @@ impl FiniteGame {
     /// The number of outcomes.
     pub fn outcomes(&self) -> usize {
         self.tables[0].entries().len()
+    }
+
+    /// How the outcomes are numbered.
+    #[inline]
+    pub fn numbering(&self) -> &Outcomes {
+        &self.numbering
+    }
+
+    /// The payoffs of `player` at all outcomes, less an amount that they share.
+    ///
+    /// # Panics
+    /// Like a slice, if there is no such player.
+    #[inline]
+    pub fn relative_payoffs(&self, player: usize) -> &[f64] {
+        self.tables[player].entries()
     }
 
     /// What `player` gets at the outcome with this number.
@@ -214,6 +234,47 @@ impl Game for FiniteGame {
 
     fn incentives(&mut self, _time: f64, profile: &[f64], payoffs: &mut [f64]) {
         expect(&self.tables, &self.layout, &mut self.scratch, profile, payoffs);
+    }
+
+    fn incentives_in_round(
+        &mut self,
+        time: f64,
+        profile: &[f64],
+        pure: &[Option<usize>],
+        payoffs: &mut [f64],
+    ) {
+        if let [first, second] = &*self.tables {
+            let [rows, columns] = [0, 1].map(|player| self.layout.range(player).len());
+            let replies = self.replies.get_or_init(|| {
+                [
+                    Columns::from_fn(rows, columns, |own, other| {
+                        first.entries()[other * rows + own]
+                    }),
+                    Columns::from_fn(columns, rows, |own, other| {
+                        second.entries()[own * rows + other]
+                    }),
+                ]
+            });
+            for (player, other) in [(0, 1), (1, 0)] {
+                let own = &mut payoffs[self.layout.range(player)];
+                match pure[other] {
+                    Some(action) => own.copy_from_slice(replies[player].column(action)),
+                    None => replies[player].multiply(&profile[self.layout.range(other)], own),
+                }
+            }
+        } else if let Some(outcome) = self.numbering.of(pure) {
+            let mut stride = 1;
+            for ((table, range), action) in
+                self.tables.iter().zip(self.layout.ranges()).zip(pure.iter().flatten())
+            {
+                let alternatives =
+                    table.entries()[outcome - action * stride..].iter().step_by(stride);
+                stride *= range.len();
+                payoffs[range].iter_mut().zip(alternatives).for_each(|(to, from)| *to = *from);
+            }
+        } else {
+            self.incentives(time, profile, payoffs);
+        }
     }
 
     fn incentives_lanes(&mut self, _time: Lanes, profile: &[Lanes], payoffs: &mut [Lanes]) {

@@ -3,7 +3,7 @@ use gamedyn_core::{Convexity, Domain, Norm, Regularizer, dot, with_scratch};
 use crate::Set;
 
 /// F(x) = ½‖x‖² on any set. Its choice map is the projection, so it reaches the boundary.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Euclidean<D = Set>(pub D);
 
 impl<D: Domain> Regularizer for Euclidean<D> {
@@ -33,6 +33,10 @@ impl<D: Domain> Regularizer for Euclidean<D> {
 
     fn convexity(&self) -> Convexity {
         Convexity { modulus: 1.0, norm: Norm::Euclidean }
+    }
+
+    fn largest_divergence(&self) -> f64 {
+        2.0 * self.0.radius().powi(2)
     }
 
     fn divergence(&self, target: &[f64], strategy: &[f64]) -> f64 {

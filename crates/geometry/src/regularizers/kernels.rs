@@ -55,7 +55,7 @@ pub(super) fn below(top: f64, score: f64) -> f64 {
 }
 
 /// θ(p) = p ln p.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Shannon;
 
 impl Kernel for Shannon {
@@ -88,6 +88,7 @@ impl Kernel for Shannon {
         match f64::largest(scores) {
             -2.0..2.0 => logit(scores, 0.0, mass, amounts),
             top => {
+                // This keeps the branch from being compiled into a choice, which would wait.
                 std::hint::black_box(());
                 logit(scores, top, mass, amounts)
             }
@@ -147,7 +148,7 @@ fn long_logit(scores: &[f64], mass: f64, amounts: &mut [f64]) {
 }
 
 /// θ(p) = (p − pᵠ) / (q(1 − q)) for 0 < q < 1. It tends to Shannon's as q → 1, and to Burg's as q → 0.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Power(f64);
 
 impl Power {
@@ -162,6 +163,8 @@ impl Power {
         }
     }
 }
+
+saved_as!(Power, f64, |power| power.0, Power::new);
 
 /// The exponent ½.
 impl Default for Power {
@@ -191,7 +194,7 @@ impl Kernel for Power {
 }
 
 /// θ(p) = −ln p.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Logarithm;
 
 impl Kernel for Logarithm {

@@ -71,6 +71,14 @@ impl<K: Kernel> Separable<K> {
     }
 }
 
+saved_as!(
+    Separable<K>,
+    (Set, K),
+    |this| (this.set.clone(), this.kernel.clone()),
+    |(set, kernel)| Separable::with_kernel(set, kernel),
+    K: Kernel
+);
+
 impl Entropy {
     /// Writes the logarithm of the choice. On simplices it is exact even where the choice underflows.
     pub fn log_choice(&self, scores: &[f64], logs: &mut [f64]) {
@@ -162,6 +170,10 @@ impl<K: Kernel> Regularizer for Separable<K> {
         });
         let norm = if self.cells.len() == 1 { Norm::Sum } else { Norm::Euclidean };
         Convexity { modulus: moduli.fold(f64::INFINITY, f64::min), norm }
+    }
+
+    fn is_steep(&self) -> bool {
+        true
     }
 
     fn divergence(&self, target: &[f64], strategy: &[f64]) -> f64 {

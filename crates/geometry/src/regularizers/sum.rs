@@ -35,6 +35,8 @@ impl<R: Regularizer> Sum<R> {
     }
 }
 
+saved_as!(Sum<R>, Vec<R>, |sum| sum.terms().map(|(term, _)| term.clone()).collect(), Sum::new, R: Regularizer + Clone);
+
 impl<R: Regularizer> Regularizer for Sum<R> {
     fn domain(&self) -> &dyn Domain {
         &self.0
@@ -68,6 +70,14 @@ impl<R: Regularizer> Regularizer for Sum<R> {
     fn convexity(&self) -> Convexity {
         let moduli = self.terms().map(|(term, _)| term.convexity().modulus);
         Convexity { modulus: moduli.fold(f64::INFINITY, f64::min), norm: Norm::Euclidean }
+    }
+
+    fn is_steep(&self) -> bool {
+        self.terms().all(|(term, _)| term.is_steep())
+    }
+
+    fn largest_divergence(&self) -> f64 {
+        self.terms().map(|(term, _)| term.largest_divergence()).sum()
     }
 
     fn divergence(&self, target: &[f64], strategy: &[f64]) -> f64 {

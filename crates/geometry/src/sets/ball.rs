@@ -1,4 +1,4 @@
-use gamedyn_core::{Domain, Norm, dot, sup_norm};
+use gamedyn_core::{Domain, Norm, dot};
 
 use super::ON_FACE;
 use crate::GeometryError;
@@ -17,15 +17,13 @@ impl Ball {
     }
 }
 
-/// The Euclidean norm, also where its square overflows.
 fn length(vector: &[f64]) -> f64 {
-    let plain = Norm::Euclidean.of(vector);
-    if plain.is_finite() {
-        return plain;
-    }
-    let scale = sup_norm(vector.iter().copied());
-    scale * vector.iter().map(|x| (x / scale).powi(2)).sum::<f64>().sqrt()
+    Norm::Euclidean.of(vector)
 }
+
+saved_as!(Ball, (usize, f64), |ball| (ball.dim, ball.radius), |(dim, radius)| Ball::new(
+    dim, radius
+));
 
 impl Domain for Ball {
     fn dim(&self) -> usize {

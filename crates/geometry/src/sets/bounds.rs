@@ -37,6 +37,21 @@ impl Bounds {
     }
 }
 
+// JSON has no infinity, so a missing bound is saved as none.
+saved_as!(
+    Bounds,
+    Vec<[Option<f64>; 2]>,
+    |bounds| bounds
+        .intervals
+        .iter()
+        .map(|ends| ends.map(|end| end.is_finite().then_some(end)))
+        .collect(),
+    |ends| {
+        let far = f64::INFINITY;
+        Bounds::new(ends.iter().map(|[lower, upper]| [lower.unwrap_or(-far), upper.unwrap_or(far)]))
+    }
+);
+
 impl Domain for Bounds {
     fn dim(&self) -> usize {
         self.intervals.len()
@@ -67,6 +82,12 @@ impl Domain for Bounds {
         {
             let is_blocked = (x <= lower && v < 0.0) || (x >= upper && v > 0.0);
             *tangent = if is_blocked { 0.0 } else { v };
+        }
+    }
+
+    fn project_slope(&self, point: &[f64], nearest: &[f64], direction: &[f64], slope: &mut [f64]) {
+        for (index, slope) in slope.iter_mut().enumerate() {
+            *slope = if point[index] == nearest[index] { direction[index] } else { 0.0 };
         }
     }
 

@@ -23,6 +23,10 @@ impl Budget {
     }
 }
 
+saved_as!(Budget, (usize, f64), |set| (set.dim(), set.budget()), |(dim, budget)| Budget::new(
+    dim, budget
+));
+
 impl Domain for Budget {
     fn dim(&self) -> usize {
         self.spent.dim()
@@ -50,6 +54,15 @@ impl Domain for Budget {
         }
         if point.iter().sum::<f64>() >= self.budget() - slack && tangent.iter().sum::<f64>() > 0.0 {
             self.spent.project_tangent(point, direction, tangent);
+        }
+    }
+
+    fn project_slope(&self, point: &[f64], nearest: &[f64], direction: &[f64], slope: &mut [f64]) {
+        if point.iter().zip(nearest).any(|(y, x)| y > x) {
+            return self.spent.project_slope(point, nearest, direction, slope);
+        }
+        for ((slope, &x), &v) in slope.iter_mut().zip(nearest).zip(direction) {
+            *slope = if x > 0.0 { v } else { 0.0 };
         }
     }
 

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use gamedyn_core::{Domain, Lanes, Layout};
+use gamedyn_core::{Domain, Lanes, Layout, Norm};
 
 use crate::GeometryError;
 
@@ -24,6 +24,8 @@ impl<D: Domain> Product<D> {
         self.factors.iter().zip(self.layout.ranges())
     }
 }
+
+saved_as!(Product<D>, Vec<D>, |product| product.factors.clone(), Product::new, D: Domain + Clone);
 
 impl<D: Domain> Domain for Product<D> {
     fn dim(&self) -> usize {
@@ -56,6 +58,19 @@ impl<D: Domain> Domain for Product<D> {
     fn contains(&self, point: &[f64], tolerance: f64) -> bool {
         point.len() == self.dim()
             && self.factors().all(|(set, range)| set.contains(&point[range], tolerance))
+    }
+
+    fn project_slope(&self, point: &[f64], nearest: &[f64], direction: &[f64], slope: &mut [f64]) {
+        for (set, range) in self.factors() {
+            let [point, nearest, direction] =
+                [point, nearest, direction].map(|all| &all[range.clone()]);
+            set.project_slope(point, nearest, direction, &mut slope[range]);
+        }
+    }
+
+    fn dual_norm(&self, norm: Norm, payoffs: &[f64]) -> f64 {
+        let join = if norm == Norm::Sum { f64::max } else { f64::hypot };
+        self.factors().map(|(set, range)| set.dual_norm(norm, &payoffs[range])).fold(0.0, join)
     }
 
     fn is_polyhedron(&self) -> bool {

@@ -2,11 +2,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use gamedyn_core::{Domain, forward_domain};
+use serde::{Deserialize, Serialize};
 
 use super::{Ball, Bounds, Budget, Product, Simplex};
 
 /// A set of any kind, so that each player of a game can have a different one.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Set {
     /// A simplex.
@@ -19,7 +21,8 @@ pub enum Set {
     Ball(Ball),
     /// A product of sets.
     Product(Product<Set>),
-    /// The user's own set.
+    /// The user's own set, which serde cannot save.
+    #[serde(skip)]
     Custom(Arc<dyn Domain + Send + Sync>),
 }
 
@@ -27,6 +30,11 @@ impl Set {
     /// The user's own set.
     pub fn custom(set: impl Domain + Send + Sync + 'static) -> Self {
         Self::Custom(Arc::new(set))
+    }
+
+    /// Whether the set is a simplex of mass 1.
+    pub fn is_probabilities(&self) -> bool {
+        matches!(self, Self::Simplex(simplex) if simplex.mass() == 1.0)
     }
 
     /// What kind of set it is, for a message: "a simplex".

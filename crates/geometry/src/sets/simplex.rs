@@ -1,4 +1,5 @@
-use gamedyn_core::{Domain, Lanes, Real, vectorized};
+use gamedyn_core::vector::{extremes, length_from, sum_by};
+use gamedyn_core::{Domain, Lanes, Norm, Real, vectorized};
 
 use super::ON_FACE;
 use crate::GeometryError;
@@ -23,6 +24,8 @@ impl Simplex {
     }
 }
 
+saved_as!(Simplex, (usize, f64), |set| (set.dim, set.mass), |(dim, mass)| Simplex::new(dim, mass));
+
 impl Domain for Simplex {
     #[inline]
     fn dim(&self) -> usize {
@@ -38,11 +41,11 @@ impl Domain for Simplex {
     }
 
     fn project(&self, point: &[f64], nearest: &mut [f64]) {
-        pour(point, |_| true, self.mass, nearest);
+        pour(point, point, |_| true, self.mass, nearest);
     }
 
     fn project_tangent(&self, point: &[f64], direction: &[f64], tangent: &mut [f64]) {
-        pour(direction, |index| point[index] <= ON_FACE * self.mass, 0.0, tangent);
+        pour(direction, point, |x| x <= ON_FACE * self.mass, 0.0, tangent);
     }
 
     #[inline]
@@ -51,6 +54,32 @@ impl Domain for Simplex {
         point.len() == self.dim
             && point.iter().all(|&x| x >= -slack)
             && (point.iter().sum::<f64>() - self.mass).abs() <= slack
+    }
+
+    fn project_slope(&self, _point: &[f64], nearest: &[f64], direction: &[f64], slope: &mut [f64]) {
+        let used = |x: f64, v: f64| if x > 0.0 { v } else { 0.0 };
+        let mean = sum_by([nearest, direction], |[x, v]| used(x, v))
+            / sum_by([nearest], |[x]| used(x, 1.0));
+        for ((slope, &x), &v) in slope.iter_mut().zip(nearest).zip(direction) {
+            *slope = used(x, v - mean);
+        }
+    }
+
+    #[inline]
+    fn width(&self, direction: &[f64]) -> f64 {
+        let [least, most] = extremes(direction);
+        self.mass * (most - least)
+    }
+
+    #[inline]
+    fn dual_norm(&self, norm: Norm, payoffs: &[f64]) -> f64 {
+        match norm {
+            Norm::Sum => self.width(payoffs) / (2.0 * self.mass),
+            _ => {
+                let excess = sum_by([payoffs], |[payoff]| payoff - payoffs[0]);
+                length_from(payoffs[0] + excess / self.dim as f64, payoffs)
+            }
+        }
     }
 
     fn is_polyhedron(&self) -> bool {
@@ -84,27 +113,40 @@ fn subtract_largest<T: Real>(scores: &mut [T]) {
     }
 }
 
-/// Writes `values` − τ, cut off at 0 where `is_floored`, for the level τ that makes it sum to `total`.
+/// Writes `values` − τ for the level τ that makes it sum to `total`, but cut off at 0 wherever the
+/// `point` `is_floored`.
 ///
 /// The level rises until it drops no more coordinates (Michelot's method).
-fn pour(values: &[f64], is_floored: impl Fn(usize) -> bool, total: f64, poured: &mut [f64]) {
-    // Measuring from the top keeps the total from vanishing beside a large offset.
-    let top = f64::largest(values);
-    let values =
-        || values.iter().enumerate().map(|(index, value)| (value - top, is_floored(index)));
-    let mut level = f64::NEG_INFINITY;
-    loop {
-        let kept = values().filter(|&(value, is_floored)| !is_floored || value > level);
-        let (count, sum) =
-            kept.fold((0.0, 0.0), |(count, sum), (value, _)| (count + 1.0, sum + value));
-        let next = (sum - total) / count;
-        if next > level {
-            level = next;
-        } else {
-            break;
-        }
-    }
-    for (poured, (value, is_floored)) in poured.iter_mut().zip(values()) {
-        *poured = if is_floored && value < level { 0.0 } else { value - level };
-    }
+fn pour(
+    values: &[f64],
+    point: &[f64],
+    is_floored: impl Fn(f64) -> bool,
+    total: f64,
+    poured: &mut [f64],
+) {
+    vectorized(
+        #[inline(always)]
+        || {
+            // Measuring from the top keeps the total from vanishing beside a large offset.
+            let top = f64::largest(values);
+            let mut level = f64::NEG_INFINITY;
+            loop {
+                let kept = |value: f64, x: f64, term: f64| {
+                    if !is_floored(x) | (value - top > level) { term } else { 0.0 }
+                };
+                let sum = sum_by([values, point], |[value, x]| kept(value, x, value - top));
+                let next =
+                    (sum - total) / sum_by([values, point], |[value, x]| kept(value, x, 1.0));
+                if next > level {
+                    level = next;
+                } else {
+                    break;
+                }
+            }
+            for ((poured, value), &x) in poured.iter_mut().zip(values).zip(point) {
+                let above = (value - top) - level;
+                *poured = if is_floored(x) & (above < 0.0) { 0.0 } else { above };
+            }
+        },
+    );
 }

@@ -1,0 +1,169 @@
+//! Distributions over outcomes: the Hannan set and the correlated equilibria.
+
+use faer::Mat;
+use gamedyn_core::vector::sum_by;
+use gamedyn_core::{Profile, Real};
+use gamedyn_games::{FiniteGame, Outcomes};
+use serde::{Deserialize, Serialize};
+
+use crate::AnalysisError;
+use crate::outer_sum::OuterSum;
+
+/// Which deviations from a distribution over outcomes must not pay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Concept {
+    /// Playing one action whenever another is drawn: a correlated equilibrium.
+    Correlated,
+    /// Playing one action always: a coarse correlated equilibrium. These make up the Hannan set.
+    Coarse,
+}
+
+/// Each player's largest gain from one deviation of `concept`, under a `distribution` over the outcomes.
+///
+/// Under the average joint play of a run these are its average internal and external regrets.
+pub fn deviation_gains(
+    game: &FiniteGame,
+    distribution: &[f64],
+    concept: Concept,
+) -> Result<Vec<f64>, AnalysisError> {
+    let outcomes = game.numbering();
+    let is_distribution = distribution.len() == outcomes.count()
+        && distribution.iter().all(|&chance| chance >= 0.0)
+        && (sum_by([distribution], |[chance]| chance) - 1.0).abs() <= 1e-6;
+    if !is_distribution {
+        return Err(AnalysisError::Distribution(outcomes.count()));
+    }
+    let gains = (0..outcomes.players()).map(|player| {
+        let (count, stride) = (outcomes.actions(player), outcomes.stride(player));
+        let at = |first: usize, action: usize| first + action * stride;
+        let is_met =
+            |&first: &usize| (0..count).any(|action| distribution[at(first, action)] > 0.0);
+        let firsts = Vec::from_iter(outcomes.firsts(player).filter(is_met));
+        let is_drawn =
+            |&action: &usize| firsts.iter().any(|&first| distribution[at(first, action)] > 0.0);
+        let drawn = Vec::from_iter((0..count).filter(is_drawn));
+        let payoffs = game.relative_payoffs(player);
+        let payoffs =
+            Mat::from_fn(count, firsts.len(), |action, rest| payoffs[at(firsts[rest], action)]);
+        let chance = |rest: usize, action: usize| distribution[at(firsts[rest], action)];
+        if concept == Concept::Coarse {
+            let mut totals = vec![0.0; count];
+            for (rest, own) in payoffs.col_iter().enumerate() {
+                let mass: f64 = drawn.iter().map(|&action| chance(rest, action)).sum();
+                let earned: f64 =
+                    drawn.iter().map(|&action| chance(rest, action) * own[action]).sum();
+                totals
+                    .iter_mut()
+                    .zip(own.iter())
+                    .for_each(|(total, payoff)| *total += mass * payoff - earned);
+            }
+            return f64::largest(&totals);
+        }
+        let groups = drawn.chunks(64).map(|told| {
+            let values = &payoffs
+                * Mat::from_fn(firsts.len(), told.len(), |rest, index| chance(rest, told[index]));
+            let gains = values
+                .col_iter()
+                .zip(told)
+                .flat_map(|(own, &action)| own.iter().map(move |value| value - own[action]));
+            gains.fold(0.0, f64::max)
+        });
+        groups.fold(0.0, f64::max)
+    });
+    Ok(gains.collect())
+}
+
+/// The largest of the [`deviation_gains`], over that player's [range of payoffs](super::payoff_ranges).
+/// It is 0 exactly for the equilibria of `concept`.
+pub fn joint_gap(
+    game: &FiniteGame,
+    distribution: &[f64],
+    concept: Concept,
+) -> Result<f64, AnalysisError> {
+    Ok(super::gap::relative(deviation_gains(game, distribution, concept)?, game))
+}
+
+/// The average joint play of a run, in memory that does not grow with its length.
+#[derive(Clone, Debug)]
+pub struct JointPlay {
+    outcomes: Outcomes,
+    /// The players before this one index the rows of `sum`, and the others its columns.
+    split: usize,
+    sum: OuterSum,
+    rounds: u64,
+}
+
+impl JointPlay {
+    /// No rounds of `game` yet.
+    pub fn new(game: &FiniteGame) -> Self {
+        let outcomes = game.numbering().clone();
+        let sides =
+            |split: usize| [outcomes.stride(split), outcomes.count() / outcomes.stride(split)];
+        let split = (1..=outcomes.players())
+            .min_by_key(|&split| sides(split).iter().sum::<usize>())
+            .unwrap_or(1);
+        Self { sum: OuterSum::new(sides(split)[0], sides(split)[1]), outcomes, split, rounds: 0 }
+    }
+
+    /// Adds a round at `profile`. `pure` has the action of each player known to have played a single one.
+    pub fn observe(
+        &mut self,
+        profile: &Profile,
+        pure: &[Option<usize>],
+    ) -> Result<(), AnalysisError> {
+        let outcome = self.outcomes.of(pure).filter(|_| pure.len() == self.outcomes.players());
+        if let Some(count) = outcome.and_then(|outcome| self.sum.entries().get_mut(outcome)) {
+            *count += 1.0;
+        } else {
+            let expected = (0..self.outcomes.players()).map(|player| self.outcomes.actions(player));
+            let found = || profile.strategies().map(<[f64]>::len);
+            if !expected.clone().eq(found()) {
+                return Err(AnalysisError::Layout {
+                    what: "profile",
+                    expected: expected.collect(),
+                    found: found().collect(),
+                });
+            }
+            self.sum.add(|rows, columns| {
+                append_product(profile.strategies().take(self.split), rows);
+                append_product(profile.strategies().skip(self.split), columns);
+            });
+        }
+        self.rounds += 1;
+        Ok(())
+    }
+
+    /// The share of the rounds so far at each outcome.
+    pub fn distribution(&mut self) -> Vec<f64> {
+        let rounds = self.rounds.max(1) as f64;
+        self.sum.flush().iter().map(|count| count / rounds).collect()
+    }
+
+    /// Each player's average strategy so far.
+    pub fn average_profile(&mut self) -> Profile {
+        let distribution = self.distribution();
+        let strategies = (0..self.outcomes.players()).map(|player| {
+            let mut strategy = vec![0.0; self.outcomes.actions(player)];
+            let runs =
+                distribution.chunks(self.outcomes.stride(player)).zip((0..strategy.len()).cycle());
+            runs.for_each(|(run, action)| strategy[action] += run.iter().sum::<f64>());
+            strategy
+        });
+        Vec::from_iter(strategies).into()
+    }
+}
+
+/// Appends the probability of each combination of the `strategies`' actions.
+#[inline]
+fn append_product<'a>(mut strategies: impl Iterator<Item = &'a [f64]>, list: &mut Vec<f64>) {
+    let start = list.len();
+    list.extend_from_slice(strategies.next().unwrap_or(&[1.0]));
+    for strategy in strategies {
+        let known = list.len() - start;
+        (1..strategy.len()).for_each(|_| list.extend_from_within(start..start + known));
+        for (block, &chance) in list[start..].chunks_mut(known).zip(strategy) {
+            gamedyn_core::vector::scale(block, chance);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! The built-in regularisers as one type, for a choice that is made at run time or saved.
+
+use gamedyn_core::{Regularizer, forward_regularizer};
+use serde::{Deserialize, Serialize};
+
+use super::kernels::Power;
+use super::{Burg, Entropy, Euclidean, Tsallis};
+use crate::{GeometryError, Set};
+
+/// A kind of regulariser, apart from its set.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Family {
+    /// [`Entropy`].
+    Entropy,
+    /// [`Euclidean`].
+    Euclidean,
+    /// [`Tsallis`], with its exponent.
+    Tsallis(Power),
+    /// [`Burg`].
+    Burg,
+}
+
+impl Family {
+    /// The family's regulariser on `set`, or an error if it has none there.
+    pub fn on(self, set: impl Into<Set>) -> Result<Standard, GeometryError> {
+        let set = set.into();
+        Ok(match self {
+            Self::Entropy => Standard::Entropy(Entropy::new(set)?),
+            Self::Euclidean => Standard::Euclidean(Euclidean(set)),
+            Self::Tsallis(kernel) => Standard::Tsallis(Tsallis::with_kernel(set, kernel)?),
+            Self::Burg => Standard::Burg(Burg::new(set)?),
+        })
+    }
+}
+
+/// A built-in regulariser of any [`Family`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Standard {
+    /// Entropy.
+    Entropy(Entropy),
+    /// Half the squared length.
+    Euclidean(Euclidean),
+    /// Tsallis entropy.
+    Tsallis(Tsallis),
+    /// The logarithmic barrier.
+    Burg(Burg),
+}
+
+impl Standard {
+    #[inline]
+    fn inner(&self) -> &dyn Regularizer {
+        match self {
+            Self::Entropy(inner) => inner,
+            Self::Euclidean(inner) => inner,
+            Self::Tsallis(inner) => inner,
+            Self::Burg(inner) => inner,
+        }
+    }
+}
+
+impl Regularizer for Standard {
+    forward_regularizer!(inner);
+}
+
+impl Set {
+    /// The usual regulariser: entropy where that is defined, and the Euclidean one elsewhere.
+    pub fn usual_regularizer(&self) -> Standard {
+        Family::Entropy
+            .on(self.clone())
+            .unwrap_or_else(|_| Standard::Euclidean(Euclidean(self.clone())))
+    }
+}
