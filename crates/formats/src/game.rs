@@ -112,6 +112,15 @@ pub(crate) fn one_matrix(
                     "the rows and the columns list the strategies in different orders",
                 ));
             }
+            let is_numeric = |labels: &[String]| {
+                !labels.is_empty() && labels.iter().all(|label| label.parse::<f64>().is_ok())
+            };
+            if matches!(&names.strategies[..], [rows, columns] if rows != columns && is_numeric(rows) && is_numeric(columns))
+            {
+                return Err(Fault::whole(
+                    "the empty top-left cell makes labels of the first row and column, and they differ; is a payoff missing?",
+                ));
+            }
             names.strategies.retain(|labels| !labels.is_empty());
             names.strategies.truncate(1);
             AnyGame::Symmetric(SymmetricGame::new(matrix)?)

@@ -4,7 +4,7 @@ use gamedyn_games::{Matrix, Names};
 
 use crate::array::Array;
 use crate::error::Fault;
-use crate::sheet::Grid;
+use crate::sheet::{Grid, Sheet};
 use crate::{FormatError, file};
 
 /// Reads a matrix from `.npy` or CSV, with its row and column labels as two players' strategies.
@@ -17,8 +17,8 @@ pub fn read_matrix(path: impl AsRef<Path>) -> Result<(Matrix, Names), FormatErro
             .map(|matrix| (matrix, Names::default()))
             .map_err(|fault| fault.in_file(path));
     }
-    file::read(path, |text| {
-        let grid = Grid::parse(text)?;
+    Sheet::read(path, |sheet| {
+        let grid = Grid::parse(sheet)?;
         let is_ambiguous = grid.starts_by_counting() && grid.lines.len() == grid.width + 1;
         let Grid { values, width, lines, row_labels, column_labels } = grid;
         if is_ambiguous {

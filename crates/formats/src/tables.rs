@@ -9,10 +9,9 @@ use gamedyn_core::{Layout, Profile, Trajectory};
 use gamedyn_games::Names;
 use gamedyn_games::congestion::{Network, NodeId, PairCost, Route};
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use crate::error::Fault;
-use crate::sheet::{Grid, Sheet, whole_number};
+pub use crate::sequences::{PayoffRows, read_profiles};
+use crate::sheet::{Sheet, whole_number};
 use crate::{FormatError, file};
 
 /// Writes a row for each link, in the network's order: `from,to`, then the named `columns`.
@@ -66,8 +65,7 @@ pub fn write_routes(
 
 /// Reads what [`write_routes`] wrote.
 pub fn read_routes(path: impl AsRef<Path>) -> Result<Vec<Route>, FormatError> {
-    file::read(path.as_ref(), |text| {
-        let mut sheet = Sheet::new(text);
+    Sheet::read(path.as_ref(), |mut sheet| {
         let [class, flow, cost, nodes, links] =
             sheet.find_columns(["class", "flow", "cost", "nodes", "links"])?;
         let mut routes = Vec::new();
@@ -97,42 +95,6 @@ pub fn read_routes(path: impl AsRef<Path>) -> Result<Vec<Route>, FormatError> {
     })
 }
 
-/// Reads a profile with this `layout` from each row, and gives each with its line.
-///
-/// A header and a column of labels are optional. A header with the strategies' `names` may have any order.
-pub fn read_profiles(
-    path: impl AsRef<Path>,
-    layout: &Layout,
-    names: &Names,
-) -> Result<Vec<(usize, Profile)>, FormatError> {
-    file::read(path.as_ref(), |text| {
-        let grid = Grid::parse(text)?;
-        let own = column_names(layout, names);
-        let places: FxHashMap<&String, usize> = grid.column_labels.iter().zip(0..).collect();
-        let is_named = places.len() == grid.width
-            && own.len() == grid.width
-            && FxHashSet::from_iter(&own).len() == grid.width;
-        let order: Option<Vec<usize>> =
-            own.iter().map(|name| places.get(name).copied().filter(|_| is_named)).collect();
-        let order = order.unwrap_or_else(|| (0..grid.width).collect());
-        let rows = grid.lines.iter().zip(grid.values.chunks(grid.width)).map(|(&line, row)| {
-            let wrong = || {
-                Fault::malformed(
-                    line,
-                    format!("a profile has {} numbers, and this row {}", layout.dim(), row.len()),
-                )
-            };
-            Ok((
-                line,
-                Profile::from_flat(layout, Vec::from_iter(order.iter().map(|&column| row[column])))
-                    .ok_or_else(wrong)?,
-            ))
-        });
-        // 0, 1 is a profile, but 0, 1, 2 is a data frame's header.
-        rows.skip(usize::from(grid.starts_by_counting() && grid.width > 2)).collect()
-    })
-}
-
 /// Writes a header, then a row for each profile.
 pub fn write_profiles(
     path: impl AsRef<Path>,
@@ -153,10 +115,11 @@ pub fn write_labelled_profiles<'a>(
     rows: impl IntoIterator<Item = (Vec<String>, &'a Profile)>,
 ) -> Result<(), FormatError> {
     let header = titles.iter().map(|&title| title.to_owned()).chain(column_names(layout, names));
-    write_table(path.as_ref(), header, rows, |table, (labels, profile)| {
-        labels.iter().try_for_each(|label| table.writer.write_field(as_text(label)))?;
-        profile.flat().iter().try_for_each(|&value| table.number(value))
-    })
+    write_rows(
+        path,
+        header,
+        rows.into_iter().map(|(labels, profile)| (labels, profile.flat().to_vec())),
+    )
 }
 
 /// Writes `time`, then a column for each coordinate, for each sample.
@@ -173,8 +136,23 @@ pub fn write_trajectory(
     })
 }
 
+/// Writes a `header`, then `rows` that each have some cells of text and then numbers. NaN is left empty.
+pub fn write_rows(
+    path: impl AsRef<Path>,
+    header: impl IntoIterator<Item: AsRef<str>>,
+    rows: impl IntoIterator<Item = (Vec<String>, Vec<f64>)>,
+) -> Result<(), FormatError> {
+    let header = header.into_iter().map(|name| as_text(name.as_ref()));
+    write_table(path.as_ref(), header, rows, |table, (labels, numbers)| {
+        labels.iter().try_for_each(|label| table.writer.write_field(as_text(label)))?;
+        numbers.iter().try_for_each(|&value| {
+            if value.is_nan() { Ok(table.writer.write_field("")?) } else { table.number(value) }
+        })
+    })
+}
+
 /// A strategy's name or `x1`, after its player's if there are several. None reads as a number.
-fn column_names(layout: &Layout, names: &Names) -> Vec<String> {
+pub(crate) fn column_names(layout: &Layout, names: &Names) -> Vec<String> {
     let columns = layout.ranges().enumerate().flat_map(|(player, own)| {
         let prefix = if layout.players() > 1 {
             format!("{}: ", names.player(player))

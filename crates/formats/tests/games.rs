@@ -331,3 +331,35 @@ fn finite_continuous_and_congestion_files() {
     };
     assert_eq!(roads.game.total_cost(&[vec![2.0]]), Ok(26.0));
 }
+
+#[test]
+fn labels_that_look_like_numbers_stay_labels() {
+    let plain = tables_of(&read("a.csv", "1,2\n3,0").unwrap().game);
+    for text in [
+        "\"V1\",\"V2\"\n\"1\",1,2\n\"2\",3,0\n",
+        "A\\B,1,2\nx,1,2\ny,3,0\n",
+        "\"7\",\"8\"\n1,2\n3,0\n",
+        ",,\n,1,2\n,3,0\n",
+        "# a b c\n1 2\n3 0\n",
+    ] {
+        assert_eq!(tables_of(&read("a.csv", text).unwrap().game), plain, "{text}");
+    }
+    assert!(read("a.csv", "1,500\t-500\n-300\t2,500").unwrap_err().contains("thousands"));
+    assert!(read("a.csv", "1,2;\n4,0;").is_err());
+}
+
+#[test]
+fn a_header_of_starts_is_matched_by_name_or_refused() {
+    let names = Names {
+        strategies: vec![["rock", "paper", "scissors"].map(String::from).into()],
+        ..Names::default()
+    };
+    let starts = |text: &str| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, text).unwrap();
+        tables::read_profiles(&file, &Layout::new([3]), &names).map_err(|error| error.to_string())
+    };
+    assert_eq!(starts("Scissors,Paper,Rock\n0.7,0.2,0.1").unwrap()[0].1[0], [0.1, 0.2, 0.7]);
+    assert!(starts("scissors,paper,rok\n0.7,0.2,0.1").unwrap_err().contains("no `rock`"));
+    assert!(starts("0.5,O.3,O.2\n0.7,0.2,0.1").unwrap_err().contains("O.3"));
+}

@@ -89,6 +89,14 @@ impl<'a> Context<'a> {
                 ParseError::UnknownName(name) if variables.contains_key(name) => {
                     "; several have it, so give each a `name` and write name.strategy".to_owned()
                 }
+                ParseError::UnknownName(name)
+                    if variables.keys().any(|known| {
+                        known.starts_with(&format!("{name}-"))
+                            || known.starts_with(&format!("{name} "))
+                    }) =>
+                {
+                    "; a name in a formula has only letters, digits and _".to_owned()
+                }
                 ParseError::UnknownName(name) => suggest(
                     name,
                     variables.keys().chain(self.parameters.keys()).map(String::as_str),

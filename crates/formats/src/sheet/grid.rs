@@ -28,98 +28,156 @@ impl Grid {
                 .all(|(&value, column)| value == f64::from(column))
     }
 
-    pub(crate) fn parse(text: &str) -> Result<Self, Fault> {
-        let mut sheet = Sheet::new(text);
-        let mut header: Option<Row> = None;
-        let first = loop {
-            let row =
-                sheet.next_row()?.ok_or_else(|| Fault::whole("the file has no rows of numbers"))?;
-            let labels = (0..row.width()).filter(|&column| row.is_label(column)).count();
-            // A row of data has at most one label, at its start. An empty corner marks numeric labels.
-            let is_data = labels == usize::from(row.is_label(0))
-                && row.width() > labels
-                && !row.cell(0).is_empty();
-            let has_header = header.as_ref().is_some_and(|header| header.width() >= row.width());
-            if is_data || (has_header && labels == 0) {
-                break row.clone();
-            }
-            let first = usize::from(row.is_label(0));
-            if 2 * (labels - first) <= row.width() - first && !row.cell(0).is_empty() {
-                // Half numbers or more: a row of data, and this names the cell at fault.
-                (first..row.width()).try_for_each(|column| row.number(column).map(drop))?;
-            }
-            // A lone cell under a header is the name of a data frame's index.
-            if row.width() > 1 || header.as_ref().is_none_or(|header| header.width() == 1) {
-                header = Some(row.clone());
-            }
-        };
-        let header = header.filter(|header| header.width() + 1 >= first.width());
-        let has_corner = header
-            .as_ref()
-            .is_some_and(|header| ["", "index", "Unnamed: 0"].contains(&header.cell(0)));
-        let skipped = usize::from(has_corner || first.is_label(0));
-        let mut grid = Self { width: first.width() - skipped, ..Self::default() };
-        if let Some(header) = header.filter(|header| has_corner || header.width() >= grid.width) {
-            // R leaves the corner out altogether.
-            let start = if header.width() == grid.width && !has_corner { 0 } else { skipped };
-            grid.column_labels =
-                (start..header.width()).map(|column| header.cell(column).to_owned()).collect();
-            grid.width = grid.width.max(grid.column_labels.len());
+    pub(crate) fn parse(sheet: Sheet) -> Result<Self, Fault> {
+        let (mut numbers, mut grid) = (Numbers::new(sheet, &[])?, Self::default());
+        while numbers.advance()? {
+            grid.values.extend_from_slice(&numbers.values);
+            grid.row_labels
+                .extend(numbers.has_labels.then(|| numbers.sheet.row.cell(0).to_owned()));
+            grid.lines.push(numbers.line());
         }
-        let mut marks = Marks::default();
-        grid.push(&first, skipped, &mut marks)?;
-        while let Some(row) = sheet.next_row()? {
-            // Without a header, one mistyped number must not turn its column into labels.
-            if skipped > 0 && grid.column_labels.is_empty() && !row.is_label(0) {
-                return Err(Fault::expected(
-                    row.line,
-                    &format!("a label in column 1, as line {} has", first.line),
-                    row.cell(0),
-                ));
-            }
-            grid.push(row, skipped, &mut marks)?;
-        }
-        Ok(grid)
-    }
-
-    fn push(&mut self, row: &Row, skipped: usize, marks: &mut Marks) -> Result<(), Fault> {
-        if row.width() > skipped + self.width || self.width == 0 {
-            let message = format!(
-                "this row has {} numbers, and the first has {}",
-                row.width() - skipped,
-                self.width
-            );
-            return Err(Fault::malformed(row.line, message));
-        }
-        for column in skipped..skipped + self.width {
-            self.values.push(row.number(column)?);
-            marks.note(row, column)?;
-        }
-        self.row_labels.extend((skipped > 0).then(|| row.cell(0).to_owned()));
-        self.lines.push(row.line);
-        Ok(())
+        Ok(Self { width: numbers.values.len(), column_labels: numbers.column_labels, ..grid })
     }
 }
 
-/// The marks seen within numbers. If there are both, one of them groups thousands.
+/// The rows of a grid, one at a time.
+pub(crate) struct Numbers {
+    sheet: Sheet,
+    /// Empty if there are none.
+    pub column_labels: Vec<String>,
+    /// The current row.
+    pub values: Vec<f64>,
+    has_labels: bool,
+    first_line: usize,
+    has_begun: bool,
+    marks: Marks,
+}
+
+impl Numbers {
+    /// Reads up to the first row of numbers. A first column with one of the `index_names` has labels.
+    pub(crate) fn new(mut sheet: Sheet, index_names: &[&str]) -> Result<Self, Fault> {
+        let header = find_header(&mut sheet)?;
+        let first = &sheet.row;
+        let header = header.filter(|header| header.width() + 1 >= first.width());
+        let has_corner = header.as_ref().is_some_and(|header| {
+            let mut names = ["", "index", "Unnamed: 0"].iter().chain(index_names);
+            names.any(|name| header.cell(0).eq_ignore_ascii_case(name))
+                || header.cell(0).contains('\\')
+        });
+        // R leaves the corner out altogether.
+        let is_short = header
+            .as_ref()
+            .is_some_and(|header| header.width() > 1 && header.width() < first.width());
+        let has_labels = has_corner || is_short || first.is_label(0);
+        let (mut width, mut column_labels) = (first.width() - usize::from(has_labels), Vec::new());
+        if let Some(header) = header.filter(|header| has_corner || header.width() >= width) {
+            let start = usize::from(has_labels && (header.width() != width || has_corner));
+            column_labels
+                .extend((start..header.width()).map(|column| header.cell(column).to_owned()));
+            width = width.max(column_labels.len());
+        }
+        let (values, first_line, marks) = (vec![0.0; width], first.line, Marks::default());
+        Ok(Self { sheet, column_labels, values, has_labels, first_line, has_begun: false, marks })
+    }
+
+    pub(crate) fn line(&self) -> usize {
+        self.sheet.row.line
+    }
+
+    /// Moves to the next row, if there is one.
+    pub(crate) fn advance(&mut self) -> Result<bool, Fault> {
+        if std::mem::replace(&mut self.has_begun, true) && self.sheet.next_row()?.is_none() {
+            return self.marks.finish().map(|()| false);
+        }
+        let (row, skipped, width) =
+            (&self.sheet.row, usize::from(self.has_labels), self.values.len());
+        // Without a header, one mistyped number must not turn its column into labels.
+        if self.has_labels && self.column_labels.is_empty() && !row.is_label(0) {
+            let what = format!("a label in column 1, as line {} has", self.first_line);
+            return Err(Fault::expected(row.line, &what, row.cell(0)));
+        }
+        if row.width() > skipped + width || width == 0 {
+            let message = format!(
+                "this row has {} numbers, and the first has {width}",
+                row.width() - skipped
+            );
+            return Err(Fault::malformed(row.line, message));
+        }
+        for (value, column) in self.values.iter_mut().zip(skipped..) {
+            *value = row.number(column)?;
+            if self.sheet.dialect.separator != b',' {
+                self.marks.note(row, column)?;
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// Moves `sheet` to its first row of numbers, and gives the last row of text before that.
+fn find_header(sheet: &mut Sheet) -> Result<Option<Row>, Fault> {
+    let (mut header, mut is_quoted) = (None::<Row>, sheet.dialect.quotes_header);
+    loop {
+        let row =
+            sheet.next_row()?.ok_or_else(|| Fault::whole("the file has no rows of numbers"))?;
+        let labels = (0..row.width()).filter(|&column| row.is_label(column)).count();
+        let first = usize::from(row.is_label(0));
+        // An empty corner, or one such as `A\B`, marks labels, even numeric ones.
+        let is_header = std::mem::take(&mut is_quoted)
+            || row.cell(0).is_empty()
+            || (header.is_none() && row.cell(0).contains('\\'));
+        let has_header = header.as_ref().is_some_and(|header| header.width() >= row.width());
+        // A row of data has at most one label, at its start.
+        if (labels == first && row.width() > labels && !is_header) || (has_header && labels == 0) {
+            return Ok(header);
+        }
+        if !is_header && (first == 0 || 2 * (labels - first) <= row.width() - first) {
+            // It starts with a number, or is half numbers: a row of data, and this names the cell at fault.
+            (first..row.width()).try_for_each(|column| row.number(column).map(drop))?;
+        }
+        // A lone cell under a header is the name of a data frame's index.
+        if row.width() > 1 || header.as_ref().is_none_or(|header| header.width() == 1) {
+            header = Some(row.clone());
+        }
+    }
+}
+
+/// The marks seen within numbers, where a comma may be a decimal one or may group thousands.
 #[derive(Default)]
 struct Marks {
     has_point: bool,
-    has_comma: bool,
+    /// The first number with a comma, and its line.
+    comma: Option<(usize, String)>,
+    /// Whether some comma cannot be grouping thousands.
+    is_decimal: bool,
 }
 
 impl Marks {
     #[inline]
     fn note(&mut self, row: &Row, column: usize) -> Result<(), Fault> {
-        self.has_point = self.has_point || row.cell(column).contains('.');
-        self.has_comma = self.has_comma || row.has_decimal_comma(column);
-        match self.has_point && self.has_comma {
-            true => Err(Fault::expected(
-                row.line,
-                "decimal points or decimal commas, not both, and no grouping of thousands",
-                row.cell(column),
-            )),
-            false => Ok(()),
+        let cell = row.cell(column);
+        self.has_point = self.has_point || cell.contains('.');
+        if !self.is_decimal
+            && let Some((whole, rest)) = cell.trim_start_matches(['-', '−']).split_once(',')
+        {
+            self.comma.get_or_insert_with(|| (row.line, cell.to_owned()));
+            self.is_decimal =
+                rest.len() != 3 || whole.len() > 3 || !whole.starts_with(|digit| digit != '0');
         }
+        let what = "decimal points or decimal commas, not both, and no grouping of thousands";
+        if self.has_point && self.comma.is_some() {
+            Err(Fault::expected(row.line, what, cell))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn finish(&self) -> Result<(), Fault> {
+        let Some((line, cell)) = self.comma.as_ref().filter(|_| !self.is_decimal) else {
+            return Ok(());
+        };
+        let message = format!(
+            "the comma in `{cell}` could be a decimal one or could group thousands; write it with a point, or with neither"
+        );
+        Err(Fault::malformed(*line, message))
     }
 }

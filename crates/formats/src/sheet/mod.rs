@@ -1,9 +1,10 @@
 //! CSV as spreadsheets and data frames save it.
 
+mod dialect;
 mod grid;
 mod rows;
 
-pub(crate) use grid::Grid;
+pub(crate) use grid::{Grid, Numbers};
 pub(crate) use rows::Sheet;
 
 /// Reads a whole number, also one that was written as `5414342274.0` or `1e+006`.

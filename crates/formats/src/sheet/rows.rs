@@ -1,42 +1,61 @@
 //! Rows of cells, whatever separates them.
 
-use csv::StringRecord;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Cursor, Read};
+use std::path::Path;
 
+use csv::{StringRecord, Terminator};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::dialect::Dialect;
+use crate::FormatError;
 use crate::error::Fault;
 
-pub(crate) struct Sheet<'a> {
-    text: &'a str,
-    reader: csv::Reader<&'a [u8]>,
-    row: Row,
-    /// The bytes whose line endings `row.line` has counted.
-    counted: usize,
+/// A file that is read row by row, in constant memory.
+pub(crate) struct Sheet {
+    reader: csv::Reader<Box<dyn Read>>,
+    pub row: Row,
+    pub dialect: Dialect,
 }
 
 #[derive(Clone)]
 pub(crate) struct Row {
     pub line: usize,
     cells: StringRecord,
-    separator: u8,
+    dialect: Dialect,
 }
 
-impl<'a> Sheet<'a> {
-    pub(crate) fn new(text: &'a str) -> Self {
-        let separator = separator(text);
-        let mut builder = csv::ReaderBuilder::new();
-        let reader = builder
-            .has_headers(false)
-            .flexible(true)
-            .delimiter(separator)
-            .from_reader(text.as_bytes());
-        Self {
-            text,
-            reader,
-            row: Row { line: 1, cells: StringRecord::new(), separator },
-            counted: 0,
-        }
+impl Sheet {
+    /// Hands the file at `path` to `parse`.
+    pub(crate) fn read<T>(
+        path: &Path,
+        parse: impl FnOnce(Self) -> Result<T, Fault>,
+    ) -> Result<T, FormatError> {
+        Self::open(path).and_then(parse).map_err(|fault| fault.in_file(path))
     }
 
-    /// The next row that has anything in it.
+    pub(crate) fn open(path: &Path) -> Result<Self, Fault> {
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true);
+        let (mut rest, mut head, mut lines) =
+            (BufReader::new(decoder.build(File::open(path)?)), String::new(), 0);
+        while (lines < 4 || head.len() < 1 << 16) && rest.read_line(&mut head)? > 0 {
+            lines += 1;
+        }
+        // Some spreadsheets on a Mac end lines with a lone carriage return.
+        let head = if head.contains('\n') { head } else { head.replace('\r', "\n") };
+        let dialect = Dialect::of(&head);
+        let source: Box<dyn Read> = Box::new(Cursor::new(head).chain(rest).chain(&b"\n"[..]));
+        let reader = csv::ReaderBuilder::new()
+            .has_headers(false)
+            .flexible(true)
+            .delimiter(dialect.separator)
+            .terminator(Terminator::Any(b'\n'))
+            .from_reader(source);
+        Ok(Self { reader, row: Row { line: 1, cells: StringRecord::new(), dialect }, dialect })
+    }
+
+    /// The next row that has anything in it, and is no comment.
     pub(crate) fn next_row(&mut self) -> Result<Option<&Row>, Fault> {
         let row = &mut self.row;
         while self
@@ -44,19 +63,28 @@ impl<'a> Sheet<'a> {
             .read_record(&mut row.cells)
             .map_err(|error| Fault::malformed(row.line, error.to_string()))?
         {
-            // The reader's own count is off by the empty lines before a row.
-            let rest =
-                &self.text[row.cells.position().map_or(0, |position| position.byte() as usize)..];
-            let start = self.text.len() - rest.trim_start_matches(['\r', '\n']).len();
-            row.line += self.text.as_bytes()[self.counted..start]
-                .iter()
-                .filter(|&&byte| byte == b'\n')
-                .count();
-            self.counted = start;
-            if row.separator == b' ' {
+            // The reader's count at the start of a row is off by the empty lines before it.
+            row.line = self.reader.position().line() as usize - 1;
+            let first = row.cells.get(0).unwrap_or_default().trim();
+            if first.starts_with("sep=")
+                || first.starts_with("# ")
+                || (first == "#" && row.dialect.separator == b' ')
+            {
+                continue;
+            }
+            if row.dialect.separator == b' ' {
                 row.cells = row.cells.iter().filter(|cell| !cell.is_empty()).collect();
             }
-            if row.width() > 0 && !row.cell(0).starts_with("sep=") {
+            let mut margin =
+                row.cells.iter().take(row.dialect.margin).filter(|cell| !cell.trim().is_empty());
+            if let Some(cell) = margin.next().filter(|_| row.width() > 1) {
+                return Err(Fault::expected(
+                    row.line,
+                    "an empty cell left of the table, as in other rows",
+                    cell,
+                ));
+            }
+            if row.width() > 0 {
                 return Ok(Some(row));
             }
         }
@@ -87,20 +115,6 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// The separator of the last rows, which are past any title. A semicolon or a tab outranks a comma,
-/// which may then be a decimal one.
-fn separator(text: &str) -> u8 {
-    let last_rows = text.lines().rev().filter(|line| line.contains(char::is_alphanumeric)).take(2);
-    let unquoted: Vec<String> =
-        last_rows.map(|line| line.split('"').step_by(2).collect()).collect();
-    let is_used = |separator: char| unquoted.iter().any(|line| line.contains(separator));
-    let is_spaced = unquoted.first().is_some_and(|line| line.trim().contains(' '));
-    [b'\t', b';', b',']
-        .into_iter()
-        .find(|&separator| is_used(separator.into()))
-        .unwrap_or(if is_spaced { b' ' } else { b',' })
-}
-
 impl Row {
     /// The cells up to the last that has anything in it.
     pub(crate) fn width(&self) -> usize {
@@ -112,7 +126,7 @@ impl Row {
     /// A cell's text, which is empty past the end of the row.
     #[inline]
     pub(crate) fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).unwrap_or_default().trim()
+        self.cells.get(self.dialect.margin + column).unwrap_or_default().trim()
     }
 
     /// Whether a cell holds words, rather than a number, a broken number or nothing.
@@ -123,9 +137,12 @@ impl Row {
             .any(|word| cell.eq_ignore_ascii_case(word))
             || cell.starts_with("#N")
             || cell.ends_with('!');
+        let is_date = ['-', '/', '.'].iter().any(|&mark| {
+            cell.split(mark).count() == 3 && cell.split(mark).any(|part| part.len() == 4)
+        });
         !is_missing
             && self.parse(cell).is_none()
-            && !cell.chars().all(|c| c.is_ascii_digit() || ",.-+/% ".contains(c))
+            && (is_date || !cell.chars().all(|c| c.is_ascii_digit() || ",.-+/% ".contains(c)))
     }
 
     /// The finite number in a cell.
@@ -138,17 +155,16 @@ impl Row {
         })
     }
 
-    /// Whether a cell's comma is a decimal one.
-    pub(crate) fn has_decimal_comma(&self, column: usize) -> bool {
-        self.separator != b',' && self.cell(column).contains(',')
-    }
-
     #[inline]
     fn parse(&self, cell: &str) -> Option<f64> {
         fast_float2::parse(cell).ok().or_else(|| {
             let plain = cell.replace('−', "-");
-            fast_float2::parse(if self.separator == b',' { plain } else { plain.replace(',', ".") })
-                .ok()
+            fast_float2::parse(if self.dialect.separator == b',' {
+                plain
+            } else {
+                plain.replace(',', ".")
+            })
+            .ok()
         })
     }
 }
