@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::error::Error;
 use crate::game::{GameArgs, as_masses, usual_regularizers};
-use crate::report::{Report, counted, rounded, shown, standing};
+use crate::report::{Report, actions_at, counted, rounded, shown, standing};
 use crate::{progress, roads};
 
 /// The rest points that the summary lists.
@@ -47,6 +47,9 @@ impl Analyze {
         describe_classes(&mut named, &mut report);
         let found = analysis::rest_points(&named.game)?;
         describe_rest_points(&found, &named, &mut report);
+        if let (AnyGame::Finite(game), true) = (&named.game, found.points.is_empty()) {
+            describe_pure_equilibria(game, &named.names, &mut report);
+        }
         if let Some(profile) = &at {
             describe_point(profile, &mut named, &mut report)?;
         }
@@ -199,12 +202,20 @@ fn describe_rest_points(found: &RestPoints, named: &NamedGame, report: &mut Repo
         (false, true) => "every face was searched, but a nonlinear game may have more",
         (false, false) => "there may be more: not every face was searched",
     };
-    report.row("rest points", format!("{} of the replicator; {extent}", found.points.len()));
+    match found.points.len() {
+        0 if !found.searched_all_faces => report.row(
+            "rest points",
+            "not listed, since not every face can be searched; `solve` finds an equilibrium",
+        ),
+        count => report.row("rest points", format!("{count} of the replicator; {extent}")),
+    }
     let line = |point: &&RestPoint| {
         let kind = if point.standing == Standing::KktPoint { "KKT point, " } else { "" };
         let continuum = match (point.continuum, named.game.shape().is_affine) {
             (0, _) => String::new(),
-            (dim, true) => format!("; one of a continuum of dimension {dim}"),
+            (dim, true) => {
+                format!("; one of a continuum of dimension {dim}, along which this may change")
+            }
             (_, false) => "; a multiple root, or one of a continuum".to_owned(),
         };
         format!(
@@ -229,25 +240,42 @@ fn describe_rest_points(found: &RestPoints, named: &NamedGame, report: &mut Repo
     report.field("is_complete", found.is_complete);
 }
 
+fn describe_pure_equilibria(game: &FiniteGame, names: &Names, report: &mut Report) {
+    let (found, outcomes) = (analysis::pure_equilibria(game), game.numbering());
+    report.row("pure equilibria", found.len());
+    report.rows(
+        "",
+        found
+            .iter()
+            .take(SHOWN)
+            .map(|&outcome| format!("({})", actions_at(outcomes, outcome, names).join(", "))),
+    );
+    report.field("pure_equilibria", found);
+}
+
 fn describe_point(
     profile: &Profile,
     NamedGame { game, names, .. }: &mut NamedGame,
     report: &mut Report,
 ) -> Result<(), Error> {
     let certificate = analysis::certify(game, profile, None, TYPED_TOLERANCE)?;
+    let is_near = certificate.standing <= Standing::RestPoint && certificate.gap < 1e-5;
+    let near = if is_near { ", but as near to one as six digits can be" } else { "" };
     let minty = analysis::minty_test(game, profile)?;
     report.row("at", shown(profile, names));
     report.row(
         "  gap",
-        format!("{}: {}", rounded(certificate.gap, 3), standing(certificate.standing)),
+        format!("{}: {}{near}", rounded(certificate.gap, 3), standing(certificate.standing)),
     );
     report.row("  Minty's test", verdict(&minty, "yes"));
     let mut tests = json!(certificate);
-    if certificate.standing > Standing::NotAtRest {
-        let regularizers = usual_regularizers(game);
-        let local = analysis::linearize(game, &regularizers, profile)?;
-        report.row("  nearby", behaviour(&local));
-        tests["nearby"] = json!(local);
+    if certificate.standing >= Standing::RestPoint {
+        let local = analysis::linearize(game, &usual_regularizers(game), profile);
+        report.row(
+            "  nearby",
+            local.as_ref().map_or_else(|error| format!("unknown: {error}"), behaviour),
+        );
+        tests["nearby"] = json!(local.ok());
     }
     tests["minty"] = json!(minty);
     report.field("at", tests);

@@ -38,7 +38,14 @@ impl Error {
 
     /// A second line that names the option that helps, or nothing.
     pub fn help(&self) -> &'static str {
-        let Self::Format(FormatError { cause, .. }) = self else { return "" };
+        let cause = match self {
+            Self::Format(FormatError { cause, .. }) => cause,
+            Self::Analysis(AnalysisError::Layout { .. })
+            | Self::Dynamics(DynamicsError::Players { what: "starting strategy", .. }) => {
+                return "\nhelp: a profile has commas between decimal numbers, and / between players";
+            }
+            _ => return "",
+        };
         match cause {
             Cause::Congestion(CongestionError::Unreachable(_)) => {
                 "\nhelp: --drop-unreachable leaves these trips out"

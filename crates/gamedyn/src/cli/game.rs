@@ -7,8 +7,8 @@ use gamedyn::formats::tntp::{RoadOptions, Roads};
 use gamedyn::formats::{self, GameOptions, Loaded, Reading};
 use gamedyn::games::congestion::{City, CongestionGame, braess, pigou};
 use gamedyn::games::{AnyGame, NamedGame, classics};
-use gamedyn::geometry::Set;
-use gamedyn::{AnyRegularizer, ConvexGame, Game, Profile};
+use gamedyn::geometry::{Set, Standard};
+use gamedyn::{ConvexGame, Game, Profile};
 
 use crate::error::Error;
 use crate::report::{Report, counted};
@@ -177,21 +177,23 @@ fn kind(game: &AnyGame) -> String {
     }
 }
 
-/// `profile`, with each strategy that adds up to 1 scaled to its population's mass.
+/// `profile`, with each strategy that adds up to 1 or to its population's mass, as nearly as rounded
+/// numbers do, scaled to that mass.
 pub fn as_masses(mut profile: Profile, game: &NamedGame) -> Profile {
     let layout = profile.layout().clone();
     for (set, range) in game.game.sets().iter().zip(layout.ranges()) {
         let strategy = &mut profile.flat_mut()[range];
+        let sum: f64 = strategy.iter().sum();
         if let Set::Simplex(simplex) = set
-            && (strategy.iter().sum::<f64>() - 1.0).abs() < 1e-6
+            && [1.0, simplex.mass()].iter().any(|total| (sum / total - 1.0).abs() < 2e-3)
         {
-            strategy.iter_mut().for_each(|share| *share *= simplex.mass());
+            strategy.iter_mut().for_each(|share| *share *= simplex.mass() / sum);
         }
     }
     profile
 }
 
 /// Each player's entropy or, where that is not defined, Euclidean regulariser.
-pub fn usual_regularizers(game: &AnyGame) -> Vec<AnyRegularizer> {
+pub fn usual_regularizers(game: &AnyGame) -> Vec<Standard> {
     game.sets().iter().map(Set::usual_regularizer).collect()
 }

@@ -5,6 +5,7 @@ mod error;
 mod game;
 mod list;
 mod progress;
+mod regularizer;
 mod report;
 mod roads;
 mod simulate;

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use gamedyn::Profile;
 use gamedyn::analysis::Standing;
-use gamedyn::games::Names;
+use gamedyn::games::{Names, Outcomes};
 use serde_json::{Map, Value};
 
 use crate::error::Error;
@@ -84,8 +84,10 @@ pub fn shown(profile: &Profile, names: &Names) -> String {
                 Vec::from_iter(strategy.iter().map(|&x| rounded(x, 6))).join(", ")
             );
         }
+        let is_origin = strategy.iter().all(|&x| x == 0.0);
         let mut listed = Vec::from_iter(
-            (0..strategy.len()).filter(|&index| strategy[index] != 0.0 || strategy.len() == 1),
+            (0..strategy.len())
+                .filter(|&index| strategy[index] != 0.0 || strategy.len() == 1 || is_origin),
         );
         listed.sort_by(|&a, &b| strategy[b].abs().total_cmp(&strategy[a].abs()));
         let more = if listed.len() > MOST {
@@ -108,8 +110,16 @@ pub fn shown(profile: &Profile, names: &Names) -> String {
 pub fn standing(standing: Standing) -> &'static str {
     match standing {
         Standing::NotAtRest => "not an equilibrium",
-        Standing::RestPoint => "rest point, not an equilibrium",
+        Standing::Undecided => "undecided: gradients cannot show an equilibrium at a kink",
+        Standing::RestPoint => "rest point of the replicator, not an equilibrium",
         Standing::KktPoint => "KKT point",
         Standing::NashEquilibrium => "Nash equilibrium",
     }
+}
+
+/// The name of each player's action at `outcome`.
+pub fn actions_at(outcomes: &Outcomes, outcome: usize, names: &Names) -> Vec<String> {
+    (0..outcomes.players())
+        .map(|player| names.strategy(player, outcomes.action(player, outcome)))
+        .collect()
 }

@@ -78,7 +78,7 @@ fn a_start_on_the_boundary_stays_and_the_summary_says_why() {
     let (status, summary, _) = run(&std::env::temp_dir(), "simulate prisoners-dilemma --start 1,0");
     assert!(
         status == 0
-            && summary.contains("rest point, not an equilibrium")
+            && summary.contains("rest point of the replicator, not an equilibrium")
             && summary.contains("never revives"),
         "{summary}"
     );
@@ -166,4 +166,81 @@ fn gambits_games_have_their_published_numbers_of_equilibria() {
             "{file}"
         );
     }
+}
+
+fn continuous(utility: &str, set: &str) -> String {
+    format!(
+        "kind = 'continuous'\n[[players]]\nvariables = ['x', 'y']\nmaximize = '{utility}'\n{set}"
+    )
+}
+
+fn population(payoffs: &str) -> String {
+    format!(
+        "kind = 'population'\n[[populations]]\nstrategies = ['a', 'b', 'c']\npayoffs = [{payoffs}]"
+    )
+}
+
+/// The JSON output of `command` on a game file with this `text`.
+fn on_file(text: &str, command: &str) -> Value {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("game.toml"), text).unwrap();
+    json(folder.path(), &format!("{command} game.toml"))
+}
+
+#[test]
+fn a_huge_payoff_or_a_vast_set_does_not_make_an_equilibrium() {
+    let vast = continuous("-(x - 1)^2 - y^2", "bounds = [0, 1e9]");
+    for (text, wrong, right) in [
+        (population("1, 0, -1e12"), "0,1,0", "1,0,0"),
+        (population("'1e10 + 1', '1e10', '1e10'"), "0.5,0.5,0", "1,0,0"),
+        (vast, "5,0", "1,0"),
+    ] {
+        let test = |at| on_file(&text, &format!("analyze --at {at}"))["at"].clone();
+        assert!(test(wrong)["gap"].as_f64().unwrap() > 0.01, "{text}");
+        assert_eq!(test(right)["standing"], "nash_equilibrium", "{text}");
+    }
+    let diverging = on_file(&continuous("x^2 + y^2", ""), "simulate --start 1,1");
+    assert_eq!(diverging["standing"], "not_at_rest");
+}
+
+#[test]
+fn nothing_is_claimed_at_a_kink_or_on_a_sphere() {
+    let convex = on_file(&continuous("abs(x - 1) - y^2", "bounds = [-3, 3]"), "analyze --at 3,0");
+    assert_eq!(
+        (&convex["at"]["standing"], &convex["is_complete"]),
+        (&"kkt_point".into(), &false.into())
+    );
+    assert_eq!(convex["classes"]["dissipative"]["finding"], "refuted");
+    let peak = on_file(&continuous("-abs(x - 1) - y^2", "bounds = [-3, 3]"), "simulate --time 20");
+    assert_within(&numbers(&peak["profile"][0]), &[1.0, 0.0], 1e-3);
+    let top = on_file(&continuous("x^2 + 2*y^2", "ball = 1"), "analyze --at 0,1");
+    assert_eq!(top["at"]["nearby"], Value::Null);
+}
+
+#[test]
+fn equilibria_in_a_continuum_and_at_a_triple_root_are_found() {
+    // Staying out is an equilibrium if the incumbent fights three times in four.
+    let entry = "kind = 'finite'\nplayers = [{ payoffs = [[0, 0], [-1, 3]] }, { payoffs = [[2, 2], [-1, 1]] }]";
+    let points = on_file(entry, "analyze")["rest_points"].clone();
+    let edge = points.as_array().unwrap().iter().find(|point| point["continuum"] == 1).unwrap();
+    assert_eq!(edge["standing"], "nash_equilibrium");
+    assert!(edge["profile"][1][0].as_f64().unwrap() > 0.75 - 1e-12);
+
+    let flat = on_file(&population("'-(a - 0.3)^3', 0, -1"), "analyze")["rest_points"].clone();
+    let is_root = |point: &Value| (point["profile"][0][0].as_f64().unwrap() - 0.3).abs() < 1e-4;
+    assert!(flat.as_array().unwrap().iter().any(is_root));
+}
+
+#[test]
+fn saddles_and_slow_runs_are_not_attractors() {
+    for game in ["bad-rock-paper-scissors", "coordination --rate 1e-5"] {
+        let basins = json(&std::env::temp_dir(), &format!("simulate {game} --random-starts 200"));
+        assert_eq!(basins["unsettled"], 200, "{game}");
+    }
+}
+
+#[test]
+fn rounded_shares_are_taken() {
+    let at = json(&std::env::temp_dir(), "analyze rock-paper-scissors --at 0.333,0.333,0.333");
+    assert_eq!(at["at"]["standing"], "nash_equilibrium");
 }

@@ -1,27 +1,23 @@
 //! From the options to a flow.
 
-use std::sync::Arc;
-
 use clap::{Args, ValueEnum};
 use gamedyn::dynamics::rules::{Protocol, SmoothResponse};
 use gamedyn::dynamics::{DirectFlow, Generations, Rate, ScoreFlow};
-use gamedyn::geometry::kernels::Power;
-use gamedyn::geometry::{Burg, Entropy, Euclidean, Set, Tsallis};
-use gamedyn::{AnyRegularizer, ConvexGame, Flow};
+use gamedyn::geometry::Standard;
+use gamedyn::{ConvexGame, Flow, Regularizer};
 
 use super::Job;
 use super::single::Traits;
 use crate::error::Error;
+use crate::regularizer::RegularizerArgs;
 
 #[derive(Args)]
 pub struct DynamicsArgs {
     /// The learning dynamic
     #[arg(long, value_enum, default_value_t)]
     dynamics: Dynamics,
-    /// entropy, euclidean, tsallis, tsallis:Q or burg: one for everyone, or one for each player
-    /// [default: entropy where it is defined]
-    #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = regularizer)]
-    regularizer: Vec<Kind>,
+    #[command(flatten)]
+    regularizer: RegularizerArgs,
     /// The learning rate: one for everyone, or one for each player
     #[arg(long, value_name = "RATE,...", value_delimiter = ',', default_value = "1")]
     rate: Vec<f64>,
@@ -64,42 +60,20 @@ enum Dynamics {
     Generations,
 }
 
-#[derive(Clone, Copy)]
-enum Kind {
-    Entropy,
-    Euclidean,
-    Tsallis(Power),
-    Burg,
-}
-
-fn regularizer(text: &str) -> Result<Kind, String> {
-    match (text, text.strip_prefix("tsallis:").and_then(|exponent| exponent.parse().ok())) {
-        ("entropy" | "fermi-dirac", _) => Ok(Kind::Entropy),
-        ("euclidean", _) => Ok(Kind::Euclidean),
-        ("tsallis", _) => Ok(Kind::Tsallis(Power::default())),
-        ("burg", _) => Ok(Kind::Burg),
-        (_, Some(exponent)) => {
-            Power::new(exponent).map(Kind::Tsallis).map_err(|error| error.to_string())
-        }
-        _ => Err("expected entropy, euclidean, tsallis, tsallis:Q or burg".to_owned()),
-    }
-}
-
 impl DynamicsArgs {
     pub(super) fn run(&self, job: &mut Job) -> Result<(), Error> {
         self.check()?;
         let game = job.game.game.clone();
-        let kinds = self.kinds(game.sets())?;
-        let regularizers = kinds.iter().zip(game.sets()).map(|(kind, set)| kind.on(set.clone()));
-        let regularizers: Vec<AnyRegularizer> = regularizers.collect::<Result<_, _>>()?;
-        let steep = kinds.iter().filter(|kind| !matches!(kind, Kind::Euclidean)).count();
+        let regularizers = self.regularizer.on(game.sets())?;
+        let (players, steep) =
+            (regularizers.len(), regularizers.iter().filter(|each| each.is_steep()).count());
         let rates = self.rate.iter().copied();
         let schedules = rates
             .clone()
             .map(|initial| Rate::Power { initial, decay: self.rate_decay.unwrap_or(0.0) });
         let protocol = match self.dynamics {
             // The Hessian flow of a steep regulariser is its score flow, which is right at the boundary.
-            Dynamics::Hessian if steep > 0 && steep < kinds.len() => {
+            Dynamics::Hessian if steep > 0 && steep < players => {
                 return Error::usage(
                     "the hessian dynamic needs regularisers that are all Euclidean, or all steep",
                 );
@@ -114,14 +88,14 @@ impl DynamicsArgs {
                 );
             }
             Dynamics::Replicator | Dynamics::Hessian
-                if kinds.iter().all(|kind| matches!(kind, Kind::Entropy)) =>
+                if regularizers.iter().all(|each| matches!(each, Standard::Entropy(_))) =>
             {
                 let traits =
                     Traits { keeps_faces: true, log_profile: Some(ScoreFlow::log_profile) };
                 return follow(job, ScoreFlow::replicator(game)?.with_rates(schedules)?, traits);
             }
             Dynamics::Replicator | Dynamics::Hessian | Dynamics::Projection => {
-                let traits = Traits { keeps_faces: steep == kinds.len(), log_profile: None };
+                let traits = Traits { keeps_faces: steep == players, log_profile: None };
                 return follow(
                     job,
                     ScoreFlow::new(game, regularizers)?.with_rates(schedules)?,
@@ -163,7 +137,7 @@ impl DynamicsArgs {
     fn check(&self) -> Result<(), Error> {
         use Dynamics::{Hessian, Logit, Mutation, Replicator};
         for (option, is_given, users) in [
-            ("--regularizer", !self.regularizer.is_empty(), &[Replicator, Hessian, Logit][..]),
+            ("--regularizer", self.regularizer.is_given(), &[Replicator, Hessian, Logit][..]),
             ("--rate-decay", self.rate_decay.is_some(), &[Replicator]),
             ("--noise", self.noise.is_some(), &[Logit]),
             ("--mutation", self.mutation.is_some(), &[Mutation]),
@@ -179,32 +153,6 @@ impl DynamicsArgs {
             }
         }
         Ok(())
-    }
-
-    fn kinds(&self, sets: &[Set]) -> Result<Vec<Kind>, Error> {
-        let usual = |set: &Set| {
-            if Entropy::new(set.clone()).is_ok() { Kind::Entropy } else { Kind::Euclidean }
-        };
-        match self.regularizer[..] {
-            [] => Ok(sets.iter().map(usual).collect()),
-            [kind] => Ok(vec![kind; sets.len()]),
-            _ if self.regularizer.len() == sets.len() => Ok(self.regularizer.clone()),
-            _ => Error::usage(format!(
-                "give one --regularizer, or one for each of {} players",
-                sets.len()
-            )),
-        }
-    }
-}
-
-impl Kind {
-    fn on(self, set: Set) -> Result<AnyRegularizer, Error> {
-        Ok(match self {
-            Self::Entropy => Arc::new(Entropy::new(set)?),
-            Self::Euclidean => Arc::new(Euclidean(set)),
-            Self::Tsallis(kernel) => Arc::new(Tsallis::with_kernel(set, kernel)?),
-            Self::Burg => Arc::new(Burg::new(set)?),
-        })
     }
 }
 

@@ -4,7 +4,7 @@ use gamedyn::analysis::{self, Convergence};
 use gamedyn::dynamics::{Ending, Outcome, ScoreFlow};
 use gamedyn::formats::tables;
 use gamedyn::games::AnyGame;
-use gamedyn::{ConvexGame, Flow, Game, Profile, Trajectory, distance};
+use gamedyn::{ConvexGame, Flow, Game, Profile, Regularizer, Trajectory, distance};
 
 use super::{Job, MOST_NUMBERS};
 use crate::error::Error;
@@ -63,6 +63,12 @@ impl Job<'_> {
             }
         })?;
         self.describe(&start, &end, &trajectory)?;
+        if self.game.game.has_jumps() && options.step.is_none() {
+            self.report.row(
+                "steps",
+                "are fixed, since a payoff has a kink; the path is right to about one of them",
+            );
+        }
         if traits.keeps_faces && self.is_on_boundary(&start) {
             self.report.row("boundary", "the run stays on the face where it starts: this dynamic never revives an unused strategy");
         }
