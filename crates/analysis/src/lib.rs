@@ -38,8 +38,8 @@ pub use equilibrium::{Certificate, Standing, certify, gap, scaled_gap};
 pub use error::AnalysisError;
 pub use finding::Finding;
 pub use finite::{
-    Concept, FinitePotential, JointPlay, deviation_gains, dominated_actions, finite_gap,
-    finite_potential, joint_gap, payoff_ranges, pure_equilibria,
+    Concept, Dominance, FinitePotential, JointPlay, deviation_gains, dominated_actions, finite_gap,
+    finite_potential, joint_gap, payoff_ranges, pure_equilibria, symmetric_gap,
 };
 pub use lyapunov::{Monotone, correlations, weighted_coupling, weighted_divergence};
 pub use potential::{check_potential, has_potential};

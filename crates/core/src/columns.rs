@@ -42,10 +42,9 @@ impl<T: Copy + Default + Into<f64>> Columns<T> {
         &self.entries[column * self.stride..][..self.rows]
     }
 
-    /// Writes Σ weight·column over the `terms`, each a column's position and its weight.
-    pub fn combine(&self, terms: impl IntoIterator<Item = (usize, f64)>, sum: &mut [f64]) {
+    /// Adds Σ weight·column to `sum`, over the `terms`: each a column's position and its weight.
+    pub fn accumulate(&self, terms: impl IntoIterator<Item = (usize, f64)>, sum: &mut [f64]) {
         let sum = &mut sum[..self.rows];
-        sum.fill(0.0);
         vectorized(
             #[inline(always)]
             || {
@@ -67,7 +66,8 @@ impl<T: Copy + Default + Into<f64>> Columns<T> {
 
     /// Writes the product with `vector`, and passes over its zeros.
     pub fn multiply(&self, vector: &[f64], product: &mut [f64]) {
-        self.combine(vector.iter().copied().enumerate(), product);
+        product.fill(0.0);
+        self.accumulate(vector.iter().copied().enumerate(), product);
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Games whose kind is only known when a file is read, and the names that come with them.
 
-use gamedyn_core::{ConvexGame, Game, Lanes, Layout, Profile, Shape};
+use gamedyn_core::{ConvexGame, Game, Lanes, Layout, Profile, Shape, dot};
 use gamedyn_geometry::Set;
 
 use crate::congestion::RouteGame;
@@ -29,6 +29,26 @@ macro_rules! on_each_kind {
             AnyGame::Routes($game) => $work,
         }
     };
+}
+
+impl AnyGame {
+    /// What each player gets at `profile`. For a population it is its members' average.
+    pub fn payoffs(&mut self, profile: &Profile) -> Result<Vec<f64>, GameError> {
+        GameError::check_length("coordinates", self.layout().dim(), profile.flat().len())?;
+        let utilities = match self {
+            Self::Finite(game) => Some(game.expected_payoffs(profile)?),
+            Self::Formula(game) => game.utilities(profile),
+            Self::Symmetric(_) | Self::Routes(_) => None,
+        };
+        Ok(utilities.unwrap_or_else(|| {
+            let mut payoffs = profile.clone();
+            self.evaluate(profile.flat(), payoffs.flat_mut());
+            let average = |(shares, payoffs): (&[f64], &[f64])| {
+                dot(shares, payoffs) / shares.iter().sum::<f64>()
+            };
+            profile.strategies().zip(payoffs.strategies()).map(average).collect()
+        }))
+    }
 }
 
 impl Game for AnyGame {

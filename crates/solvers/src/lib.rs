@@ -1,7 +1,13 @@
 //! The fastest way to a certified equilibrium, for each kind of game.
 //!
-//! A result's gap is always computed from the point that is returned. For [`roads`] it is the
-//! total cost over the cost of cheapest routes, minus 1, which is 0 at a Wardrop equilibrium.
+//! A profile x is an equilibrium if ⟨Φ(x), z − x⟩ ≤ 0 for all z. A result's *gap* is the largest such gain
+//! on a scale that does not depend on units, and is always computed from the point that is returned.
+//!
+//! | Games | Module |
+//! |---|---|
+//! | Traffic on road networks | [`roads`] |
+//! | Finitely many actions: Nash and correlated equilibria | [`finite`] |
+//! | Population and continuous games; convex minimisation | [`convex`] |
 //!
 //! ```
 //! use gamedyn_games::congestion::braess;
@@ -13,7 +19,19 @@
 //! # Ok::<(), gamedyn_games::congestion::CongestionError>(())
 //! ```
 
+mod anderson;
+pub mod convex;
+mod error;
+pub mod finite;
+mod linear;
+mod logit;
+mod newton;
 pub mod roads;
+mod solution;
 mod stopping;
+mod unbounded;
 
+pub use error::SolveError;
+pub use logit::{LogitEquilibrium, LogitPath};
+pub use solution::Solution;
 pub use stopping::{Progress, Stopping};

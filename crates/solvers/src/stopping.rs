@@ -2,7 +2,9 @@
 
 use std::time::Instant;
 
-use gamedyn_core::{Limit, Status};
+use gamedyn_core::{Limit, Profile, Status};
+
+use crate::Solution;
 
 /// What ends a solve, besides a true stall.
 #[derive(Clone, Debug)]
@@ -54,6 +56,25 @@ impl<'a> Referee<'a> {
 
     pub(crate) fn is_out_of_time(&self) -> bool {
         self.stopping.limit.is_reached(self.start)
+    }
+
+    /// The gap to reach.
+    pub(crate) fn target(&self) -> f64 {
+        self.stopping.gap
+    }
+
+    /// Why a method that has done all it can ends at this `gap`.
+    pub(crate) fn status(&self, gap: f64) -> Status {
+        match gap <= self.stopping.gap {
+            true => Status::Converged,
+            false if self.is_out_of_time() => Status::Limit,
+            false => Status::Stalled,
+        }
+    }
+
+    /// The result of a method that has done all it can.
+    pub(crate) fn solution(&self, profile: Profile, gap: f64, iterations: usize) -> Solution {
+        Solution { status: self.status(gap), gap, iterations, seconds: self.seconds(), profile }
     }
 
     /// Why to stop after this iteration, if at all. `objective` is only called if the gap is stuck.

@@ -1,10 +1,9 @@
 //! The gap of a mixed profile, and its scale.
 
-use gamedyn_core::vector::extremes;
 use gamedyn_core::{Profile, relative_gap, sup_norm};
 use gamedyn_games::{FiniteGame, SymmetricGame};
 
-use super::dominated_actions;
+use super::Dominance;
 use crate::AnalysisError;
 use crate::equilibrium::gains;
 
@@ -20,10 +19,8 @@ pub(super) fn relative(gains: Vec<f64>, game: &FiniteGame) -> f64 {
     )
 }
 
-pub(crate) fn symmetric_gap(
-    game: &mut SymmetricGame,
-    profile: &Profile,
-) -> Result<f64, AnalysisError> {
+/// The [`finite_gap`] of one population, as two players who both play `profile`.
+pub fn symmetric_gap(game: &mut SymmetricGame, profile: &Profile) -> Result<f64, AnalysisError> {
     let gains = gains(game, profile)?;
     Ok(game.two_players().map_or(f64::NAN, |both| relative(gains, &both)))
 }
@@ -31,19 +28,10 @@ pub(crate) fn symmetric_gap(
 /// Each player's range of payoffs once strictly dominated actions are removed. If that leaves one
 /// payoff, it is the distance to the nearest other one, and infinite if there is none.
 pub fn payoff_ranges(game: &FiniteGame) -> Vec<f64> {
-    let dominated = dominated_actions(game);
-    let kept = dominated.iter().map(|own| (0..own.len()).filter(|&action| !own[action]).collect());
-    let kept = dominated
-        .iter()
-        .flatten()
-        .any(|&is_out| is_out)
-        .then(|| game.numbering().among(&Vec::from_iter(kept)));
-    let ranges = (0..dominated.len()).map(|player| {
+    let mut dominance = Dominance::new(game);
+    let ranges = (0..game.numbering().players()).map(|player| {
         let payoffs = game.relative_payoffs(player);
-        let [least, most] = match &kept {
-            Some(kept) => extremes(&Vec::from_iter(kept.iter().map(|&outcome| payoffs[outcome]))),
-            None => extremes(payoffs),
-        };
+        let [least, most] = dominance.extremes(payoffs);
         let steps = payoffs.iter().map(|payoff| (payoff - most).abs()).filter(|&step| step > 0.0);
         if most > least { most - least } else { steps.fold(f64::INFINITY, f64::min) }
     });

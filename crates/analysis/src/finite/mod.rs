@@ -5,8 +5,7 @@ mod gap;
 mod joint;
 mod potential;
 
-pub use dominance::{dominated_actions, pure_equilibria};
-pub(crate) use gap::symmetric_gap;
-pub use gap::{finite_gap, payoff_ranges};
+pub use dominance::{Dominance, dominated_actions, pure_equilibria};
+pub use gap::{finite_gap, payoff_ranges, symmetric_gap};
 pub use joint::{Concept, JointPlay, deviation_gains, joint_gap};
 pub use potential::{FinitePotential, finite_potential};

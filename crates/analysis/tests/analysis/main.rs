@@ -2,6 +2,8 @@
 
 mod along_runs;
 mod classes;
+mod learners;
+mod repeated;
 mod rest_points;
 
 use gamedyn_core::Profile;

@@ -1,5 +1,6 @@
 //! Games with finitely many actions.
 
+mod interactions;
 mod outcomes;
 mod products;
 mod symmetric;

@@ -1,10 +1,9 @@
 use std::sync::{Arc, OnceLock};
 
-use gamedyn_core::{
-    Columns, ConvexGame, Game, Lanes, Layout, Profile, Shape, dot, vectorized, with_scratch,
-};
+use gamedyn_core::{Columns, ConvexGame, Game, Lanes, Layout, Profile, Shape, dot, vectorized};
 use gamedyn_geometry::{Set, Simplex};
 
+use super::interactions::write_slopes;
 use super::products::{Operand, multiply};
 use super::table::Table;
 use crate::{GameError, Matrix, Outcomes, SymmetricGame};
@@ -284,30 +283,10 @@ impl Game for FiniteGame {
         );
     }
 
-    /// Φ is linear in each other player's strategy, so a column is Φ with that player at one action.
     fn jacobian(&mut self, profile: &[f64], jacobian: &mut [f64]) {
-        let (layout, dim) = (self.layout.clone(), profile.len());
-        let rows = layout.range(0).len();
-        for range in layout.ranges() {
-            for action in range.clone() {
-                let column = &mut jacobian[action * dim..][..dim];
-                match &*self.tables {
-                    [_, second] if action < rows => {
-                        column[rows..]
-                            .iter_mut()
-                            .zip(second.entries()[action..].iter().step_by(rows))
-                            .for_each(|(slope, payoff)| *slope = *payoff);
-                    }
-                    [first, _] => column[..rows]
-                        .copy_from_slice(&first.entries()[(action - rows) * rows..][..rows]),
-                    _ => with_scratch(dim, |pure| {
-                        pure.copy_from_slice(profile);
-                        range.clone().for_each(|other| pure[other] = f64::from(other == action));
-                        self.incentives(0.0, pure, column);
-                    }),
-                }
-                column[range.clone()].fill(0.0);
-            }
+        jacobian.fill(0.0);
+        for (player, table) in self.tables.iter().enumerate() {
+            write_slopes(table.entries(), &self.layout, player, profile, jacobian);
         }
     }
 

@@ -35,8 +35,9 @@ impl<D: Domain> Regularizer for Euclidean<D> {
         Convexity { modulus: 1.0, norm: Norm::Euclidean }
     }
 
+    /// Every point is within √(2r) of the one nearest to the origin.
     fn largest_divergence(&self) -> f64 {
-        2.0 * self.0.radius().powi(2)
+        4.0 * self.range()
     }
 
     fn divergence(&self, target: &[f64], strategy: &[f64]) -> f64 {

@@ -19,7 +19,6 @@ mod market;
 mod solution;
 mod solver;
 mod tangents;
-mod unbounded;
 mod warm_start;
 
 pub use solution::{Anarchy, ClassSolution, RoadSolution};

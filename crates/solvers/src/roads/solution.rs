@@ -5,7 +5,7 @@ use gamedyn_games::congestion::{CongestionGame, PairCost, Route, Trip};
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::assignment::ClassRoutes;
-use super::unbounded;
+use crate::unbounded;
 
 /// Flows on a road network, with the gap that certifies them.
 ///
