@@ -23,6 +23,10 @@ pub enum Error {
     Geometry(#[from] GeometryError),
     #[error(transparent)]
     Analysis(#[from] AnalysisError),
+    #[error(transparent)]
+    Solve(#[from] gamedyn::solvers::SolveError),
+    #[error(transparent)]
+    Payoff(#[from] gamedyn::PayoffError),
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("cannot listen for Ctrl-C: {0}")]

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use gamedyn::formats::tntp::{RoadOptions, Roads};
 use gamedyn::formats::{self, GameOptions, Loaded, Reading};
 use gamedyn::games::congestion::{City, CongestionGame, braess, pigou};
-use gamedyn::games::{AnyGame, NamedGame, classics};
+use gamedyn::games::{AnyGame, FiniteGame, NamedGame, Names, classics};
 use gamedyn::geometry::{Set, Standard};
 use gamedyn::{ConvexGame, Game, Profile};
 
@@ -24,7 +24,8 @@ pub const NETWORKS: [(&str, &str, &[&str]); 3] = [
 #[derive(Args)]
 pub struct GameArgs {
     /// A built-in name (see `gamedyn list`), or a .nfg, .csv, .npy, .toml, .json or TNTP file
-    game: PathBuf,
+    #[arg(required = true)]
+    game: Option<PathBuf>,
     /// Override a parameter of the game
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     set: Vec<(String, f64)>,
@@ -62,7 +63,8 @@ fn setting(text: &str) -> Result<(String, f64), &'static str> {
 impl GameArgs {
     /// Builds or reads the game, and describes it in `report`.
     pub fn load(&self, report: &mut Report) -> Result<Loaded, Error> {
-        let name = self.game.to_string_lossy();
+        let path = self.game.clone().unwrap_or_default();
+        let name = path.to_string_lossy();
         let options = GameOptions {
             reading: self.reading.map(|reading| {
                 if matches!(reading, As::Symmetric) { Reading::Symmetric } else { Reading::ZeroSum }
@@ -76,12 +78,12 @@ impl GameArgs {
                 return Error::usage("--column-payoffs only goes with a matrix in a file");
             }
             Some(loaded) => loaded,
-            None if self.game.extension().is_none() && !self.game.exists() => {
+            None if path.extension().is_none() && !path.exists() => {
                 return Error::usage(format!(
                     "`{name}` is neither a file nor a game in `gamedyn list`"
                 ));
             }
-            None => formats::read_game(&self.game, &options)?,
+            None => formats::read_game(&path, &options)?,
         };
         match &loaded {
             Loaded::Roads(roads) => roads::describe(&name, roads, report),
@@ -196,4 +198,17 @@ pub fn as_masses(mut profile: Profile, game: &NamedGame) -> Profile {
 /// Each player's entropy or, where that is not defined, Euclidean regulariser.
 pub fn usual_regularizers(game: &AnyGame) -> Vec<Standard> {
     game.sets().iter().map(Set::usual_regularizer).collect()
+}
+
+/// The game between players, if it is finite. One population is two players who share its matrix.
+pub fn as_players(named: &NamedGame) -> Result<Option<(FiniteGame, Names)>, Error> {
+    let names = named.names.clone();
+    Ok(match &named.game {
+        AnyGame::Finite(game) => Some((game.clone(), names)),
+        AnyGame::Symmetric(game) => {
+            let strategies = [names.strategies.clone(), names.strategies].concat();
+            Some((game.two_players()?, Names { strategies, ..Names::default() }))
+        }
+        _ => None,
+    })
 }

@@ -3,6 +3,7 @@
 mod analyze;
 mod error;
 mod game;
+mod learn;
 mod list;
 mod progress;
 mod regularizer;
@@ -31,6 +32,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
   gamedyn solve city
   gamedyn solve SiouxFalls_net.tntp --out results --paths
   gamedyn simulate rock-paper-scissors --set loss=2 --time 1000
+  gamedyn learn shapley --learner blum-mansour --rounds 100000
   gamedyn analyze payoffs.csv --as symmetric
 
 Exit status: 0 done; 1 the gap was not reached; 2 bad input."
@@ -52,6 +54,8 @@ enum Command {
     Solve(solve::Solve),
     /// Follow a learning dynamic in continuous time
     Simulate(simulate::Simulate),
+    /// Play a game again and again, or face a file of payoffs, and report the regrets
+    Learn(learn::Learn),
     /// Say what kind of game this is, where its rest points are, and which are stable
     Analyze(analyze::Analyze),
     /// List the built-in games
@@ -65,6 +69,7 @@ impl Cli {
         match &self.command {
             Command::Solve(solve) => solve.run(),
             Command::Simulate(simulate) => simulate.run(),
+            Command::Learn(learn) => learn.run(),
             Command::Analyze(analyze) => analyze.run(),
             Command::List => Ok(list::report()),
         }

@@ -28,8 +28,9 @@ fn family(text: &str) -> Result<Family, String> {
 }
 
 impl RegularizerArgs {
-    pub fn is_given(&self) -> bool {
-        !self.regularizer.is_empty()
+    /// How many were given.
+    pub fn count(&self) -> usize {
+        self.regularizer.len()
     }
 
     /// A regulariser for each of the `sets`.

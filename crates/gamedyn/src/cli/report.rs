@@ -2,10 +2,12 @@
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use gamedyn::Profile;
 use gamedyn::analysis::Standing;
+use gamedyn::formats::tables;
 use gamedyn::games::{Names, Outcomes};
 use serde_json::{Map, Value};
 
@@ -42,6 +44,35 @@ impl Report {
         }
     }
 
+    /// Reports a probability for each outcome, and writes those above 0 to `folder`.
+    pub fn distribution(
+        &mut self,
+        outcomes: &Outcomes,
+        names: &Names,
+        chances: Vec<f64>,
+        folder: Option<&Path>,
+    ) -> Result<(), Error> {
+        const MOST: usize = 8;
+        let mut used = Vec::from_iter((0..chances.len()).filter(|&outcome| chances[outcome] > 0.0));
+        if let Some(folder) = folder {
+            let header = (0..outcomes.players())
+                .map(|player| names.player(player))
+                .chain(["probability".to_owned()]);
+            let rows = used
+                .iter()
+                .map(|&outcome| (actions_at(outcomes, outcome, names), vec![chances[outcome]]));
+            tables::write_rows(folder.join("distribution.csv"), header, rows)?;
+        }
+        used.sort_by(|&a, &b| chances[b].total_cmp(&chances[a]));
+        let line = |&outcome: &usize| {
+            format!("{:.6}  {}", chances[outcome], actions_at(outcomes, outcome, names).join(", "))
+        };
+        let rest = (used.len() > MOST).then(|| format!("and {} more", used.len() - MOST));
+        self.rows("outcomes", used.iter().take(MOST).map(line).chain(rest));
+        self.field("distribution", chances);
+        Ok(())
+    }
+
     pub fn print(self, json: bool) -> Result<ExitCode, Error> {
         let width = self.rows.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0);
         let text = match json {
@@ -65,6 +96,12 @@ pub fn rounded(value: f64, digits: usize) -> String {
     } else {
         format!("{value:e}")
     }
+}
+
+/// The first few `values`, each to `digits` significant digits.
+pub fn listed(values: &[f64], digits: usize) -> String {
+    let more = if values.len() > 8 { ", …" } else { "" };
+    Vec::from_iter(values.iter().take(8).map(|&value| rounded(value, digits))).join(", ") + more
 }
 
 /// `1 link`, `2 links`.

@@ -1,8 +1,10 @@
 //! The command, run as a user runs it.
 
 mod games;
+mod learn;
 mod public_roads;
 mod roads;
+mod solve;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -57,4 +59,28 @@ fn assert_within(found: &[f64], expected: &[f64], distance: f64) {
         .iter()
         .zip(expected)
         .for_each(|(a, b)| assert!((a - b).abs() <= distance, "{a} against {b}"));
+}
+
+/// All numbers in a JSON value, in order.
+fn numbers(value: &Value) -> Vec<f64> {
+    value.as_array().map_or_else(
+        || vec![value.as_f64().unwrap()],
+        |list| list.iter().flat_map(numbers).collect(),
+    )
+}
+
+/// A new folder with these files.
+fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    folder
+}
+
+/// Checks that each command ends with status 2 and a message that names its cause.
+#[track_caller]
+fn assert_refused(folder: &Path, cases: &[(&str, &str)]) {
+    for (arguments, cause) in cases {
+        let (status, _, errors) = run(folder, arguments);
+        assert!(status == 2 && errors.contains(cause), "{arguments}: {errors}");
+    }
 }

@@ -137,7 +137,7 @@ impl DynamicsArgs {
     fn check(&self) -> Result<(), Error> {
         use Dynamics::{Hessian, Logit, Mutation, Replicator};
         for (option, is_given, users) in [
-            ("--regularizer", self.regularizer.is_given(), &[Replicator, Hessian, Logit][..]),
+            ("--regularizer", self.regularizer.count() > 0, &[Replicator, Hessian, Logit][..]),
             ("--rate-decay", self.rate_decay.is_some(), &[Replicator]),
             ("--noise", self.noise.is_some(), &[Logit]),
             ("--mutation", self.mutation.is_some(), &[Mutation]),

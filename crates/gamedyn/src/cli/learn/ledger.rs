@@ -1,0 +1,79 @@
+//! What is kept of the rounds, from which the regrets follow.
+
+use gamedyn::Profile;
+use gamedyn::analysis::{Concept, JointPlay, Regret, deviation_gains};
+use gamedyn::dynamics::Round;
+use gamedyn::games::FiniteGame;
+use gamedyn::vector::extremes;
+
+use crate::error::Error;
+
+pub enum Ledger {
+    /// In a finite game the joint play says everything, and costs the least to keep.
+    Joint { game: FiniteGame, play: Box<JointPlay>, shown: usize },
+    /// Each player's regrets, and the widest spread of its payoffs.
+    Separate(Vec<(Regret, f64)>),
+}
+
+impl Ledger {
+    /// A ledger that reports on the first `shown` players.
+    pub fn joint(game: FiniteGame, shown: usize) -> Self {
+        Self::Joint { play: Box::new(JointPlay::new(&game)), game, shown }
+    }
+
+    pub fn separate(regrets: Vec<Regret>) -> Self {
+        Self::Separate(regrets.into_iter().map(|regret| (regret, 0.0)).collect())
+    }
+
+    #[inline]
+    pub fn observe(&mut self, round: &Round) -> Result<(), Error> {
+        match self {
+            Self::Joint { play, .. } => play.observe(&round.profile, &round.pure)?,
+            Self::Separate(players) => {
+                for (player, (regret, spread)) in players.iter_mut().enumerate() {
+                    regret.observe(&round.profile[player], &round.payoffs[player])?;
+                    let [least, most] = extremes(&round.payoffs[player]);
+                    *spread = spread.max(most - least);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Each player's external and internal regret per round, and how far its payoffs spread.
+    pub fn regrets(&mut self) -> Result<Vec<([f64; 2], f64)>, Error> {
+        Ok(match self {
+            Self::Joint { game, play, shown } => {
+                let distribution = play.distribution();
+                let external = deviation_gains(game, &distribution, Concept::Coarse)?;
+                let internal =
+                    match game.actions().iter().all(|&count| count <= Regret::MOST_PAIRED) {
+                        true => deviation_gains(game, &distribution, Concept::Correlated)?,
+                        false => vec![f64::NAN; external.len()],
+                    };
+                let of = |player: usize| {
+                    let [least, most] = extremes(game.relative_payoffs(player));
+                    ([external[player], internal[player]], most - least)
+                };
+                (0..*shown).map(of).collect()
+            }
+            Self::Separate(players) => {
+                let of = |(regret, spread): &mut (Regret, f64)| {
+                    let totals = [regret.external(), regret.internal().unwrap_or(f64::NAN)];
+                    (totals.map(|total| total / regret.rounds() as f64), *spread)
+                };
+                players.iter_mut().map(of).collect()
+            }
+        })
+    }
+
+    pub fn average_profile(&mut self) -> Profile {
+        let strategies: Vec<Vec<f64>> = match self {
+            Self::Joint { play, shown, .. } => Vec::from(play.average_profile())[..*shown].to_vec(),
+            Self::Separate(players) => {
+                players.iter().map(|(regret, _)| regret.average_action()).collect()
+            }
+        };
+        strategies.into()
+    }
+}

@@ -1,0 +1,214 @@
+//! `gamedyn learn`.
+
+mod ledger;
+mod line_up;
+mod record;
+mod sequence;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::Args;
+use gamedyn::analysis::{Regret, gap};
+use gamedyn::dynamics::RepeatedGame;
+use gamedyn::dynamics::learners::AnyLearner;
+use gamedyn::formats::{Loaded, tables};
+use gamedyn::games::{FiniteGame, NamedGame, Names};
+use gamedyn::geometry::Set;
+use gamedyn::vector::extremes;
+use gamedyn::{ConvexGame, Game, Learner, Limit, Profile};
+use indicatif::ProgressBar;
+
+use self::ledger::Ledger;
+use self::line_up::{LineUp, Setting};
+use self::record::{Record, Standing};
+use crate::error::Error;
+use crate::game::{GameArgs, as_masses, as_players, non_negative};
+use crate::report::{Report, rounded, shown};
+use crate::{progress, roads};
+
+#[derive(Args)]
+#[command(mut_arg("game", |game| game.required(false).required_unless_present("payoffs")))]
+pub struct Learn {
+    /// In place of a game: a CSV file with each action's payoff, one round in each row
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "set", "reading", "column_payoffs"])]
+    payoffs: Option<PathBuf>,
+    /// How many rounds to play [default: 10000, or all rows of --payoffs]
+    #[arg(long, value_name = "N", value_parser = count)]
+    rounds: Option<u64>,
+    /// Play actions drawn from the learners' probabilities, and report the realised regrets
+    #[arg(long)]
+    sampled: bool,
+    #[command(flatten)]
+    line_up: LineUp,
+    /// Stop after this long and report the rounds so far, as Ctrl-C does
+    #[arg(long, value_name = "SECONDS", value_parser = non_negative)]
+    max_seconds: Option<f64>,
+    /// Write the full tables to this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+fn count(text: &str) -> Result<u64, &'static str> {
+    let whole =
+        text.parse().ok().filter(|count: &f64| count.fract() == 0.0 && (1.0..9e15).contains(count));
+    whole.map(|count| count as u64).ok_or("expected a whole number, 1 or more")
+}
+
+/// All that a run needs besides its game.
+struct Job<'a> {
+    options: &'a Learn,
+    limit: Limit,
+    spinner: ProgressBar,
+    report: Report,
+}
+
+/// A game's number of rounds and, if it is finite, its tables.
+struct Known<'a>(u64, Option<&'a FiniteGame>);
+
+impl Setting for Known<'_> {
+    fn rounds(&mut self) -> Result<u64, Error> {
+        Ok(self.0)
+    }
+
+    fn range(&mut self, player: usize) -> Result<[f64; 2], Error> {
+        match self.1 {
+            Some(game) => Ok(extremes(game.relative_payoffs(player))),
+            None => Error::usage(
+                "exp3 needs the range of payoffs, which only a finite game or --payoffs gives",
+            ),
+        }
+    }
+}
+
+impl Learn {
+    pub fn run(&self) -> Result<Report, Error> {
+        let (spinner, limit) =
+            (progress::spinner().with_message("reading"), progress::limit(self.max_seconds)?);
+        let mut job = Job { options: self, limit, spinner, report: Report::default() };
+        if let Some(path) = &self.payoffs {
+            sequence::run(path, &mut job)?;
+        } else {
+            let game = match self.game.load(&mut job.report)? {
+                Loaded::Game(game) => game,
+                Loaded::Roads(network) => roads::on_routes(&network.game, &mut job.report)?.0,
+            };
+            job.repeat(game)?;
+        }
+        if let Some(folder) = &self.out {
+            job.report.row("tables", folder.display());
+        }
+        Ok(job.report)
+    }
+}
+
+impl Job<'_> {
+    fn repeat(&mut self, mut named: NamedGame) -> Result<(), Error> {
+        let (line_up, rounds) = (&self.options.line_up, self.options.rounds.unwrap_or(10_000));
+        let more = |played| Ok(played < rounds);
+        let start = line_up.start.clone().map(|start| as_masses(start, &named));
+        let average = match as_players(&named)? {
+            Some((game, names)) => {
+                // One population meets a copy of itself, unless the options tell the two apart.
+                let players = game.layout().players();
+                let shown =
+                    if line_up.is_mixed() { players } else { named.game.layout().players() };
+                let start = start.map(|start| match start.layout().players() {
+                    1 if named.game.layout().players() == 1 => {
+                        vec![start[0].to_vec(); players].into()
+                    }
+                    _ => start,
+                });
+                let learners = line_up.learners(
+                    game.sets(),
+                    start.as_ref(),
+                    &mut Known(rounds, Some(&game)),
+                )?;
+                self.play(game.clone(), learners, Ledger::joint(game, shown), &names, more)?
+            }
+            None => {
+                let sets = named.game.sets();
+                let learners = line_up.learners(sets, start.as_ref(), &mut Known(rounds, None))?;
+                let ledger = Ledger::separate(sets.iter().cloned().map(Regret::new).collect());
+                self.play(named.game.clone(), learners, ledger, &named.names, more)?
+            }
+        };
+        if let Ok(gap) = gap(&mut named.game, &average, None) {
+            self.report.row("its gap", rounded(gap, 2));
+            self.report.field("gap", gap);
+        }
+        Ok(())
+    }
+
+    /// Plays while there are `more` rounds after those played, and reports. Gives the average profile.
+    fn play(
+        &mut self,
+        game: impl ConvexGame<Set = Set>,
+        learners: Vec<AnyLearner>,
+        mut ledger: Ledger,
+        names: &Names,
+        mut more: impl FnMut(u64) -> Result<bool, Error>,
+    ) -> Result<Profile, Error> {
+        let (options, folder) = (self.options, self.options.out.as_deref());
+        progress::prepare(folder)?;
+        self.report.row("learner", options.line_up.names());
+        let between_looks = 1 + 20_000 / game.layout().dim() as u64;
+        let mut play = RepeatedGame::new(game, learners)?;
+        if options.sampled {
+            play = play.sampled(options.line_up.seed)?;
+        }
+        let standings = |ledger: &mut Ledger,
+                         learners: &[AnyLearner],
+                         rounds|
+         -> Result<Vec<Standing>, Error> {
+            let players = ledger.regrets()?.into_iter().zip(learners);
+            Ok(players
+                .map(|((regrets, spread), learner)| {
+                    Standing::new(regrets, learner, rounds, options.sampled.then_some(spread))
+                })
+                .collect())
+        };
+        let (began, mut record) = (Instant::now(), Record::new(folder.is_some()));
+        let (mut played, mut next_look) = (0, 1);
+        while more(played)? {
+            if played == next_look {
+                self.report.fell_short = self.limit.is_reached(began);
+                if self.report.fell_short {
+                    self.report.row("status", "stopped before the last round");
+                    break;
+                }
+                self.spinner.set_message(format!("round {played}"));
+                next_look += between_looks.min(played);
+            }
+            ledger.observe(play.play()?)?;
+            played += 1;
+            if record.is_due(played) {
+                record.add(played, standings(&mut ledger, play.learners(), played)?);
+            }
+        }
+        record.add(played, standings(&mut ledger, play.learners(), played)?);
+        record.finish(names, &mut self.report, folder)?;
+
+        let average = ledger.average_profile();
+        let last = play.learners()[..average.layout().players()]
+            .iter()
+            .map(|learner| learner.action().to_vec());
+        self.report.record("profile", Vec::from_iter(last));
+        if let Ledger::Joint { game, play, .. } = &mut ledger {
+            self.report.distribution(game.numbering(), names, play.distribution(), folder)?;
+        }
+        self.report.row("average", shown(&average, names));
+        self.report.record("average_profile", &average);
+        if let Some(folder) = folder {
+            tables::write_profiles(
+                folder.join("average.csv"),
+                average.layout(),
+                names,
+                std::slice::from_ref(&average),
+            )?;
+        }
+        Ok(average)
+    }
+}

@@ -1,0 +1,134 @@
+//! The regrets of a run, beside their bounds.
+
+use std::path::Path;
+
+use gamedyn::analysis::sampling_allowance;
+use gamedyn::dynamics::learners::AnyLearner;
+use gamedyn::formats::tables;
+use gamedyn::games::Names;
+use gamedyn::{Learner, RegretKind};
+
+use crate::error::Error;
+use crate::report::{Report, rounded};
+
+/// One player's regrets and their bound, each per round. What does not exist is NaN.
+#[derive(Clone, Copy)]
+pub struct Standing {
+    pub external: f64,
+    pub internal: f64,
+    pub bound: f64,
+    kind: Option<RegretKind>,
+    caveat: &'static str,
+}
+
+impl Standing {
+    /// `spread` is the widest spread of payoffs, if the actions were drawn from the learner's mixtures.
+    pub fn new(
+        [external, internal]: [f64; 2],
+        learner: &AnyLearner,
+        rounds: u64,
+        spread: Option<f64>,
+    ) -> Self {
+        let (mut bound, mut caveat) = (f64::NAN, "");
+        if let Some(promise) = learner.regret_bound() {
+            let comparisons = if promise.kind == RegretKind::External {
+                1
+            } else {
+                learner.action().len().pow(2) + 1
+            };
+            let allowance;
+            (allowance, caveat) = match spread {
+                _ if promise.in_expectation => (0.0, ", in expectation"),
+                Some(spread) => {
+                    (sampling_allowance(rounds, spread, comparisons), ", with probability 99.9%")
+                }
+                None => (0.0, ""),
+            };
+            bound = (promise.total + allowance) / rounds as f64;
+        }
+        Self {
+            external,
+            internal,
+            bound,
+            kind: learner.regret_bound().map(|promise| promise.kind),
+            caveat,
+        }
+    }
+
+    fn line(&self) -> String {
+        let internal = if self.internal.is_nan() {
+            String::new()
+        } else {
+            format!(", internal {}", rounded(self.internal, 3))
+        };
+        let bound = match self.kind {
+            None => "no bound".to_owned(),
+            Some(kind) => {
+                let on = match kind {
+                    RegretKind::External => "external",
+                    RegretKind::Internal => "internal",
+                    RegretKind::Swap => "both",
+                };
+                format!("bound on {on} {}{}", rounded(self.bound, 3), self.caveat)
+            }
+        };
+        format!("external {}{internal}; {bound}", rounded(self.external, 3))
+    }
+}
+
+/// Each player's standing after some of the rounds, which grow further apart.
+pub struct Record {
+    pub rows: Vec<(u64, Vec<Standing>)>,
+    next: u64,
+}
+
+impl Record {
+    /// A record that only has the last round, unless it `is_wanted`.
+    pub fn new(is_wanted: bool) -> Self {
+        Self { rows: Vec::new(), next: if is_wanted { 1 } else { u64::MAX } }
+    }
+
+    pub fn is_due(&self, round: u64) -> bool {
+        round >= self.next
+    }
+
+    pub fn add(&mut self, round: u64, standings: Vec<Standing>) {
+        self.rows.pop_if(|(last, _)| *last == round);
+        self.rows.push((round, standings));
+        self.next = round + 1 + round / 8;
+    }
+
+    /// Reports the last round, and writes all to `folder`.
+    pub fn finish(
+        &self,
+        names: &Names,
+        report: &mut Report,
+        folder: Option<&Path>,
+    ) -> Result<(), Error> {
+        let Some((rounds, last)) = self.rows.last() else { return Ok(()) };
+        let who = |player: usize| {
+            if last.len() > 1 { format!("{}: ", names.player(player)) } else { String::new() }
+        };
+        report.row("rounds", rounds);
+        report.rows(
+            "regret per round",
+            last.iter().enumerate().take(10).map(|(player, own)| who(player) + &own.line()),
+        );
+        report.field("rounds", *rounds);
+        report.field("external_regret", Vec::from_iter(last.iter().map(|own| own.external)));
+        report.field("internal_regret", Vec::from_iter(last.iter().map(|own| own.internal)));
+        report.field("regret_bound", Vec::from_iter(last.iter().map(|own| own.bound)));
+        report.record("bounded_regret", Vec::from_iter(last.iter().map(|own| own.kind)));
+        let Some(folder) = folder else { return Ok(()) };
+        let rows = self.rows.iter().flat_map(|(round, standings)| {
+            standings.iter().zip(1..).map(move |(own, player): (_, usize)| {
+                (
+                    vec![round.to_string(), player.to_string()],
+                    vec![own.external, own.internal, own.bound],
+                )
+            })
+        });
+        let header = ["round", "player", "external_regret", "internal_regret", "regret_bound"];
+        Ok(tables::write_rows(folder.join("regret.csv"), header, rows)?)
+    }
+}
