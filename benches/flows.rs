@@ -1,10 +1,7 @@
 //! Prints the table of continuous-time dynamics beside diffrax, faer and ode_solvers, on one thread.
 
 use std::cell::RefCell;
-use std::path::PathBuf;
-use std::process::Command;
 
-use clap::Parser;
 use faer::{Accum, Mat, Par};
 use gamedyn::analysis::Sampler;
 use gamedyn::dynamics::{ScoreFlow, Simulation};
@@ -13,39 +10,18 @@ use gamedyn::games::{ClosureGame, Matrix, SymmetricGame};
 use gamedyn::geometry::Simplex;
 use gamedyn::integrators::Method;
 use gamedyn::{ConvexGame, Flow, Layout, Profile, VectorField, distance};
-use gamedyn_benches::{Result, race, root};
+use gamedyn_benches::{Python, Result, race, row};
 use ode_solvers::{DVector, Dopri5, OutputType, System};
 
-#[derive(Parser)]
-struct Options {
-    /// A Python that has diffrax; without it, its times are left out
-    python: Option<PathBuf>,
-    /// Passed by `cargo bench`
-    #[arg(long, hide = true)]
-    bench: bool,
-}
-
 fn main() -> Result {
-    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
+    let python = Python::from_arguments()?;
     let coordination = SymmetricGame::new([[1.0, 0.0, 0.0], [0.0, 2.0, 0.0], [0.0, 0.0, 3.0]])?;
     let mut sampler = Sampler::new(coordination.sets(), 1);
     let starts: Vec<Profile> = (0..10_000).map(|_| sampler.sample()).collect();
-    let diffrax = Options::parse()
-        .python
-        .map(|python| diffrax(python, &starts))
-        .transpose()?
-        .unwrap_or_default();
+    let flat = Vec::from_iter(starts.iter().map(Profile::flat));
+    let diffrax = python.run("diffrax_flows.py", &[], &flat.into())?;
     let diffrax = |job: &str| diffrax[job].as_f64().unwrap_or(f64::NAN);
 
-    println!("| Job | Peer | Peer (ms) | gamedyn (ms) | Ratio |\n|---|---|--:|--:|--:|");
-    let row = |job: &str, peer: &str, [theirs, ours]: [f64; 2]| {
-        println!(
-            "| {job} | {peer} | {:.3} | {:.3} | {:.2} |",
-            1e3 * theirs,
-            1e3 * ours,
-            theirs / ours
-        );
-    };
     row("Rock-paper-scissors to t = 1000", "diffrax", [diffrax("cycle"), cycle()?]);
     let flow = ScoreFlow::replicator(coordination)?;
     let [ensemble] = race([&mut || {
@@ -106,17 +82,6 @@ fn ring(x: &[f64], payoffs: &mut [f64]) {
     let inner = payoffs[1..last].iter_mut().zip(x.windows(3));
     inner.for_each(|(payoff, near)| *payoff = near[2] - near[0]);
     (payoffs[0], payoffs[last]) = (x[1] - x[last], x[0] - x[last - 1]);
-}
-
-fn diffrax(python: PathBuf, starts: &[Profile]) -> Result<serde_json::Value> {
-    let file = tempfile::NamedTempFile::new()?;
-    std::fs::write(&file, serde_json::to_vec(&Vec::from_iter(starts.iter().map(Profile::flat)))?)?;
-    let output = Command::new(root().join(python))
-        .arg(root().join("benches/peers/diffrax_flows.py"))
-        .arg(file.path())
-        .output()?;
-    serde_json::from_slice(&output.stdout)
-        .map_err(|_| String::from_utf8_lossy(&output.stderr).into())
 }
 
 /// The time at the loosest tolerance, in steps of √10, that keeps the product to 1e-10 of itself.
