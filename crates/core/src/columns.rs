@@ -44,22 +44,21 @@ impl<T: Copy + Default + Into<f64>> Columns<T> {
 
     /// Adds Σ weight·column to `sum`, over the `terms`: each a column's position and its weight.
     pub fn accumulate(&self, terms: impl IntoIterator<Item = (usize, f64)>, sum: &mut [f64]) {
+        const BATCH: usize = 32;
         let sum = &mut sum[..self.rows];
         vectorized(
             #[inline(always)]
             || {
-                let (mut group, mut count) = ([(0, 0.0); 4], 0);
-                for term in terms {
-                    group[count % 4] = term;
-                    count += usize::from(term.1 != 0.0);
-                    if count == 4 {
-                        self.add(group, sum);
+                let (mut batch, mut count, stride) = ([(0, 0.0); BATCH], 0, self.stride);
+                for (column, weight) in terms {
+                    batch[count % BATCH] = (column * stride, weight);
+                    count += usize::from(weight.to_bits() << 1 != 0);
+                    if count == BATCH {
+                        self.add(&batch, sum);
                         count = 0;
                     }
                 }
-                for &term in &group[..count] {
-                    self.add([term], sum);
-                }
+                self.add(&batch[..count], sum);
             },
         );
     }
@@ -70,13 +69,34 @@ impl<T: Copy + Default + Into<f64>> Columns<T> {
         self.accumulate(vector.iter().copied().enumerate(), product);
     }
 
+    /// Adds `terms`, each where a column starts and its weight.
     #[inline(always)]
-    fn add<const N: usize>(&self, terms: [(usize, f64); N], sum: &mut [f64]) {
-        let columns = terms.map(|(column, _)| &self.column(column)[..sum.len()]);
-        for (row, sum) in sum.iter_mut().enumerate() {
-            for term in 0..N {
-                *sum += terms[term].1 * columns[term][row].into();
+    fn add(&self, terms: &[(usize, f64)], sum: &mut [f64]) {
+        let done = self.add_blocks::<96>(terms, 0, sum);
+        let done = self.add_blocks::<16>(terms, done, sum);
+        let done = self.add_blocks::<4>(terms, done, sum);
+        self.add_blocks::<1>(terms, done, sum);
+    }
+
+    /// Does so for whole blocks of rows from `first` on, each held in registers. Gives the first row left.
+    #[inline(always)]
+    fn add_blocks<const ROWS: usize>(
+        &self,
+        terms: &[(usize, f64)],
+        mut first: usize,
+        sum: &mut [f64],
+    ) -> usize {
+        let entries = &self.entries[..];
+        for block in sum[first..].as_chunks_mut::<ROWS>().0 {
+            let mut sums = *block;
+            for &(start, weight) in terms {
+                let column = &entries[start + first..start + first + ROWS];
+                for row in 0..ROWS {
+                    sums[row] += weight * column[row].into();
+                }
             }
+            (*block, first) = (sums, first + ROWS);
         }
+        first
     }
 }

@@ -1,7 +1,5 @@
 use serde::{Deserialize, Serialize};
 
-use crate::vector::sum_by;
-
 /// Learning in rounds, against any sequence of payoffs: ask for the action, then report the payoffs.
 pub trait Learner {
     /// What to play this round: a point of the learner's set, such as probabilities.
@@ -109,7 +107,10 @@ impl PayoffError {
         if payoffs.len() != expected {
             return Err(Self::Length { expected, found: payoffs.len() });
         }
-        if sum_by([payoffs], |[payoff]| payoff.abs()) <= Self::LARGEST {
+        // As bits, sizes are in order, and what is not a number is above them all.
+        if payoffs.iter().fold(0, |most, payoff| payoff.abs().to_bits().max(most))
+            <= Self::LARGEST.to_bits()
+        {
             return Ok(());
         }
         let range = [-Self::LARGEST, Self::LARGEST];

@@ -44,7 +44,11 @@ impl Learner for FictitiousPlay {
             #[inline(always)]
             || {
                 self.add(payoffs)?;
-                self.played.switch_to(first_largest(&self.totals));
+                // Counting the leader's rivals is faster than finding the best, and mostly there are none.
+                let (lead, totals) = (self.totals[self.played.index], &self.totals);
+                if totals.iter().filter(|&&total| total >= lead).count() > 1 {
+                    self.played.switch_to(first_largest(totals));
+                }
                 Ok(())
             },
         )
