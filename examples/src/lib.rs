@@ -4,4 +4,6 @@
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/roads.md")]
 #[doc = include_str!("../../docs/dynamics.md")]
+#[doc = include_str!("../../docs/learning.md")]
+#[doc = include_str!("../../docs/equilibria.md")]
 struct Manual;
