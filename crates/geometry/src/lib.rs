@@ -9,6 +9,9 @@
 //! | [`Tsallis`] | −Σ xᵠ / (q(1 − q)) | simplex, budget, box | ((1 − q)(μ − y))^(−1/(1 − q)) |
 //! | [`Burg`] | −Σ ln x | simplex, budget, box | 1 / (μ − y) |
 //!
+//! With the default `faer` feature, a `Spectrahedron` holds Hermitian matrices, on whose eigenvalues the same
+//! regularisers act: entropy is then `VonNeumann`'s.
+//!
 //! [`Product`] joins sets, [`Sum`] joins regularisers, and [`Hessian`] is a regulariser's metric.
 //! A [`Standard`] regulariser is any of the above, chosen at run time by its [`Family`].
 //!
@@ -43,6 +46,8 @@ macro_rules! saved_as {
 }
 
 mod error;
+#[cfg(feature = "faer")]
+pub mod hermitian;
 mod metrics;
 mod regularizers;
 mod sets;
@@ -54,3 +59,9 @@ pub use regularizers::{
     kernels,
 };
 pub use sets::{Ball, Bounds, Budget, Product, Set, Simplex};
+
+#[cfg(feature = "faer")]
+pub use {
+    regularizers::{Frobenius, Spectral, VonNeumann},
+    sets::Spectrahedron,
+};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gamedyn_core::{AnyRegularizer, Convexity, Domain, Lanes, Norm, Regularizer, distance, dot};
 use gamedyn_geometry::kernels::Power;
 use gamedyn_geometry::{
-    Ball, Bounds, Budget, Burg, Entropy, Euclidean, Product, Set, Simplex, Sum, Tsallis,
+    Ball, Bounds, Budget, Euclidean, Family, Product, Set, Simplex, Spectrahedron, Sum,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -31,6 +31,9 @@ fn sets() -> Vec<Set> {
         budget,
         cube,
         ball,
+        Spectrahedron::new(3, 2.0).unwrap().into(),
+        Spectrahedron::new(4, 0.5).unwrap().into(),
+        Spectrahedron::up_to(2, 3.0).unwrap().into(),
     ]
 }
 
@@ -41,15 +44,15 @@ fn regularizers() -> Vec<(AnyRegularizer, bool)> {
     }
     let mut all = Vec::new();
     for set in sets() {
-        all.extend(Entropy::new(set.clone()).map(steep));
-        all.extend(Tsallis::new(set.clone()).map(steep));
-        all.extend(Tsallis::with_kernel(set.clone(), Power::new(0.8).unwrap()).map(steep));
-        all.extend(Burg::new(set.clone()).map(steep));
+        let tsallis = [Power::default(), Power::new(0.8).unwrap()].map(Family::Tsallis);
+        for family in [Family::Entropy, tsallis[0], tsallis[1], Family::Burg] {
+            all.extend(family.on(set.clone()).map(steep));
+        }
         all.push((Arc::new(Euclidean(set)) as AnyRegularizer, false));
     }
     let mixed = Sum::new([5, 8, 9].map(|index| all[index].0.clone())).unwrap();
     all.push((Arc::new(mixed), false));
-    assert_eq!(all.len(), 12 + 7 * 4 + 1 + 1);
+    assert_eq!(all.len(), 15 + 10 * 4 + 1 + 1);
     all
 }
 

@@ -47,7 +47,7 @@ impl Cell {
                     Self::list(factor, start + range.start, cells)
                 })?;
             }
-            Set::Ball(_) | Set::Custom(_) => return Err(set.kind()),
+            _ => return Err(set.kind()),
         }
         Ok(())
     }

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::kernels::Power;
 use super::{Burg, Entropy, Euclidean, Tsallis};
+#[cfg(feature = "faer")]
+use super::{Spectral, VonNeumann, kernels::Logarithm};
 use crate::{GeometryError, Set};
 
 /// A kind of regulariser, apart from its set.
@@ -25,6 +27,17 @@ impl Family {
     /// The family's regulariser on `set`, or an error if it has none there.
     pub fn on(self, set: impl Into<Set>) -> Result<Standard, GeometryError> {
         let set = set.into();
+        #[cfg(feature = "faer")]
+        if let Set::Spectrahedron(set) = set {
+            return Ok(match self {
+                Self::Entropy => Standard::VonNeumann(Spectral::new(set)?),
+                Self::Euclidean => Standard::Euclidean(Euclidean(set.into())),
+                Self::Tsallis(kernel) => {
+                    Standard::SpectralTsallis(Spectral::with_kernel(set, kernel)?)
+                }
+                Self::Burg => Standard::SpectralBurg(Spectral::new(set)?),
+            });
+        }
         Ok(match self {
             Self::Entropy => Standard::Entropy(Entropy::new(set)?),
             Self::Euclidean => Standard::Euclidean(Euclidean(set)),
@@ -47,6 +60,15 @@ pub enum Standard {
     Tsallis(Tsallis),
     /// The logarithmic barrier.
     Burg(Burg),
+    /// The entropy of eigenvalues.
+    #[cfg(feature = "faer")]
+    VonNeumann(VonNeumann),
+    /// Their Tsallis entropy.
+    #[cfg(feature = "faer")]
+    SpectralTsallis(Spectral<Power>),
+    /// The barrier −ln det.
+    #[cfg(feature = "faer")]
+    SpectralBurg(Spectral<Logarithm>),
 }
 
 impl Standard {
@@ -57,6 +79,12 @@ impl Standard {
             Self::Euclidean(inner) => inner,
             Self::Tsallis(inner) => inner,
             Self::Burg(inner) => inner,
+            #[cfg(feature = "faer")]
+            Self::VonNeumann(inner) => inner,
+            #[cfg(feature = "faer")]
+            Self::SpectralTsallis(inner) => inner,
+            #[cfg(feature = "faer")]
+            Self::SpectralBurg(inner) => inner,
         }
     }
 }

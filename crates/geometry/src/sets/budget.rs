@@ -17,6 +17,11 @@ impl Budget {
         Ok(Self { spent: Simplex::new(dim, budget)? })
     }
 
+    #[cfg(feature = "faer")]
+    pub(super) fn with_face(spent: Simplex) -> Self {
+        Self { spent }
+    }
+
     /// The budget P.
     pub fn budget(&self) -> f64 {
         self.spent.mass()

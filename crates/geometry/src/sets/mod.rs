@@ -6,6 +6,8 @@ mod budget;
 mod product;
 mod set;
 mod simplex;
+#[cfg(feature = "faer")]
+mod spectrahedron;
 
 pub use ball::Ball;
 pub use bounds::Bounds;
@@ -13,6 +15,8 @@ pub use budget::Budget;
 pub use product::Product;
 pub use set::Set;
 pub use simplex::Simplex;
+#[cfg(feature = "faer")]
+pub use spectrahedron::Spectrahedron;
 
 /// A point this near a face, relative to the set's size, is on it: rounding cannot tell.
 const ON_FACE: f64 = 1e-14;

@@ -19,6 +19,9 @@ pub enum Set {
     Bounds(Bounds),
     /// A ball.
     Ball(Ball),
+    /// Positive semidefinite matrices.
+    #[cfg(feature = "faer")]
+    Spectrahedron(super::Spectrahedron),
     /// A product of sets.
     Product(Product<Set>),
     /// The user's own set, which serde cannot save.
@@ -45,6 +48,8 @@ impl Set {
             Self::Bounds(bounds) if bounds.radius().is_finite() => "a box",
             Self::Bounds(_) => "an unbounded box",
             Self::Ball(_) => "a ball",
+            #[cfg(feature = "faer")]
+            Self::Spectrahedron(_) => "a spectrahedron",
             Self::Product(_) => "a product of sets",
             Self::Custom(_) => "a custom set",
         }
@@ -57,6 +62,8 @@ impl Set {
             Self::Budget(set) => set,
             Self::Bounds(set) => set,
             Self::Ball(set) => set,
+            #[cfg(feature = "faer")]
+            Self::Spectrahedron(set) => set,
             Self::Product(set) => set,
             Self::Custom(set) => set.as_ref(),
         }
@@ -84,3 +91,5 @@ macro_rules! into_set {
 }
 
 into_set!(Simplex(Simplex), Budget(Budget), Bounds(Bounds), Ball(Ball), Product(Product<Set>));
+#[cfg(feature = "faer")]
+into_set!(Spectrahedron(super::Spectrahedron));
