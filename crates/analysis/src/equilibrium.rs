@@ -79,7 +79,7 @@ pub(crate) fn equilibrium_of(game: &impl Game) -> Standing {
     if game.shape().is_concave { Standing::NashEquilibrium } else { Standing::KktPoint }
 }
 
-/// The gap that suits the kind of game: [`finite_gap`], a road network's, or [`scaled_gap`].
+/// The gap that suits the kind of game: [`finite_gap`], a road network's, a wireless game's, or [`scaled_gap`].
 pub fn gap(
     game: &mut AnyGame,
     profile: &Profile,
@@ -91,7 +91,13 @@ pub fn gap(
         AnyGame::Routes(game) => {
             AnalysisError::check_profile(game, profile).and_then(|()| Ok(game.gap(profile)?))
         }
-        _ => scaled_gap(game, profile, start),
+        _ => {
+            AnalysisError::check_profile(game, profile)?;
+            match game.as_wireless() {
+                Some(game) => game.gap(profile).map_err(|_| AnalysisError::NotFinite),
+                None => scaled_gap(game, profile, start),
+            }
+        }
     }
 }
 
@@ -120,12 +126,17 @@ pub fn scaled_gap(
     let scales = scales.map(|((set, strategy), size)| size * width(set, strategy));
     let gap =
         sup_norm(gains.into_iter().zip(scales).map(|(gain, scale)| relative_gap(gain, scale)));
-    Ok(gap.max(projected_step(game, profile, &far).powi(2)))
+    Ok(gap.max(projected_step(game, profile)?.powi(2)))
 }
 
 /// The longest move x → Π(x + Φ/s) of a player, relative to its strategy's size, where s is the slope of
-/// its Φ on the way to a `far` point. It estimates the distance to an equilibrium.
-fn projected_step(game: &mut impl ConvexGame<Set = Set>, profile: &Profile, far: &Profile) -> f64 {
+/// its Φ close by. It estimates the distance to an equilibrium, less what rounding can explain.
+pub fn projected_step(
+    game: &mut impl ConvexGame<Set = Set>,
+    profile: &Profile,
+) -> Result<f64, AnalysisError> {
+    AnalysisError::check_profile(game, profile)?;
+    let far = Sampler::new(game.sets(), 0).sample();
     let size = |set: &Set, strategy: &[f64]| match set {
         Set::Simplex(simplex) => simplex.mass(),
         _ => width(set, strategy).min(sup_norm(strategy.iter().copied()).max(1.0)),
@@ -160,9 +171,11 @@ fn projected_step(game: &mut impl ConvexGame<Set = Set>, profile: &Profile, far:
         };
         let moved = Vec::from_iter(strategy.iter().zip(&push).map(|(x, &pull)| x + step(pull)));
         set.project(&moved, &mut push);
-        (distance(&push, strategy) / sizes[player]).min(1.0)
+        (distance(&push, strategy) / sizes[player]
+            - 2e-4 * rounding / variation.max(f64::MIN_POSITIVE))
+        .min(1.0)
     });
-    moves.fold(0.0, f64::max)
+    Ok(moves.fold(0.0, f64::max))
 }
 
 /// A set's size. A box far from the origin is no larger for that.

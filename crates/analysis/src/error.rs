@@ -20,8 +20,8 @@ pub enum AnalysisError {
     /// The payoffs are not numbers at the profile.
     #[error("the payoffs are not finite at this profile")]
     NotFinite,
-    /// The faces of a user's own set are not known.
-    #[error("the faces of a custom set are not known")]
+    /// The faces of a spectrahedron, or of a user's own set, cannot be listed.
+    #[error("the faces of a spectrahedron or a custom set cannot be listed")]
     CustomSet,
     /// The point is on a ball's sphere, along which flows are not linearised.
     #[error("flows are not linearised on the sphere of a ball")]

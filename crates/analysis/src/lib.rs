@@ -34,7 +34,7 @@ mod stability;
 
 pub use convergence::Convergence;
 pub use dissipative::{dissipativity, minty_test};
-pub use equilibrium::{Certificate, Standing, certify, gap, scaled_gap};
+pub use equilibrium::{Certificate, Standing, certify, gap, projected_step, scaled_gap};
 pub use error::AnalysisError;
 pub use finding::Finding;
 pub use finite::{

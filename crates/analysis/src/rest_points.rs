@@ -39,7 +39,7 @@ pub struct RestPoint {
 }
 
 /// What a search for rest points found.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RestPoints {
     /// The points, from the corners inwards.
     pub points: Vec<RestPoint>,

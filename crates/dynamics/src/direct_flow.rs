@@ -26,9 +26,7 @@ impl<G: Game, R: Rule> DirectFlow<G, R> {
 
     /// Sets how fast players move: one rate for everyone, or one for each player.
     pub fn with_rates(self, rates: impl IntoIterator<Item = f64>) -> Result<Self, DynamicsError> {
-        let rates: Result<_, _> =
-            rates.into_iter().map(|rate| DynamicsError::positive("rate", rate)).collect();
-        Ok(Self { rates: DynamicsError::spread(rates?, self.rules.len())?, ..self })
+        Ok(Self { rates: DynamicsError::constant_rates(rates, self.rules.len())?, ..self })
     }
 
     /// The game.

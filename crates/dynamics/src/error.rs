@@ -34,7 +34,7 @@ pub enum DynamicsError {
     },
     /// A start is in the player's set, but the flow has no state that stands for it.
     #[error(
-        "the regulariser has no scores for this start; leave some of each budget unspent, or use a simplex"
+        "the regulariser has no scores for this start; a budget set needs some left unspent, and a matrix needs full rank"
     )]
     NoState,
     /// A rate, a noise level or the like is out of range.
@@ -48,6 +48,9 @@ pub enum DynamicsError {
     /// The dynamic needs simplices, and a player has another kind of set.
     #[error("this dynamic is only defined on simplices, not on {0}")]
     NeedsSimplex(&'static str),
+    /// The dynamic needs spectrahedra, and a player has another kind of set.
+    #[error("this dynamic is only defined on spectrahedra, not on {0}")]
+    NeedsSpectrahedron(&'static str),
     /// A learner with a steep regulariser would start on the boundary.
     #[error(
         "a learner with a steep regulariser cannot start on the boundary, which it would never leave"
@@ -101,6 +104,16 @@ impl DynamicsError {
             _ if rates.len() == players => Ok(rates),
             _ => Err(Self::Players { what: "rate", expected: players, found: rates.len() }),
         }
+    }
+
+    /// The same for rates that are numbers, which must be positive.
+    pub(crate) fn constant_rates(
+        rates: impl IntoIterator<Item = f64>,
+        players: usize,
+    ) -> Result<Vec<f64>, Self> {
+        let rates: Result<_, _> =
+            rates.into_iter().map(|rate| Self::positive("rate", rate)).collect();
+        Self::spread(rates?, players)
     }
 
     /// Checks that `sizes` has one entry for each player, equal to that player's dimension.

@@ -26,6 +26,8 @@ mod ensemble;
 mod error;
 mod generations;
 pub mod learners;
+#[cfg(feature = "faer")]
+mod matrix_replicator;
 mod rate;
 mod repeated;
 pub mod rules;
@@ -36,6 +38,8 @@ pub use basins::{Attractor, Basins};
 pub use direct_flow::DirectFlow;
 pub use error::DynamicsError;
 pub use generations::Generations;
+#[cfg(feature = "faer")]
+pub use matrix_replicator::MatrixReplicator;
 pub use rate::Rate;
 pub use repeated::{RepeatedGame, Round};
 pub use score_flow::ScoreFlow;

@@ -4,6 +4,7 @@ use gamedyn_core::{ConvexGame, Game, Lanes, Layout, Profile, Shape, dot};
 use gamedyn_geometry::Set;
 
 use crate::congestion::RouteGame;
+use crate::wireless::{PowerGame, Wireless};
 use crate::{FiniteGame, FormulaGame, GameError, SymmetricGame};
 
 /// A game of any of the kinds that files and built-in names give.
@@ -18,6 +19,11 @@ pub enum AnyGame {
     Formula(FormulaGame),
     /// Traffic on listed routes.
     Routes(RouteGame),
+    /// Users who split power over channels.
+    Power(PowerGame),
+    /// Users with several antennas.
+    #[cfg(feature = "faer")]
+    Mimo(crate::wireless::MimoGame),
 }
 
 macro_rules! on_each_kind {
@@ -27,18 +33,35 @@ macro_rules! on_each_kind {
             AnyGame::Finite($game) => $work,
             AnyGame::Formula($game) => $work,
             AnyGame::Routes($game) => $work,
+            AnyGame::Power($game) => $work,
+            #[cfg(feature = "faer")]
+            AnyGame::Mimo($game) => $work,
         }
     };
 }
 
 impl AnyGame {
+    /// The game as a wireless one, if it is one.
+    pub fn as_wireless(&mut self) -> Option<&mut dyn Wireless> {
+        match self {
+            Self::Power(game) => Some(game),
+            #[cfg(feature = "faer")]
+            Self::Mimo(game) => Some(game),
+            _ => None,
+        }
+    }
+
     /// What each player gets at `profile`. For a population it is its members' average.
     pub fn payoffs(&mut self, profile: &Profile) -> Result<Vec<f64>, GameError> {
         GameError::check_length("coordinates", self.layout().dim(), profile.flat().len())?;
         let utilities = match self {
             Self::Finite(game) => Some(game.expected_payoffs(profile)?),
             Self::Formula(game) => game.utilities(profile),
-            Self::Symmetric(_) | Self::Routes(_) => None,
+            _ => self
+                .as_wireless()
+                .map(|game| game.rates(profile))
+                .transpose()?
+                .map(|rates| rates.own),
         };
         Ok(utilities.unwrap_or_else(|| {
             let mut payoffs = profile.clone();
@@ -173,5 +196,35 @@ impl NamedGame {
         self.names.strategies.extend_from_within(..);
         self.start = self.start.map(|start| vec![start[0].to_vec(); 2].into());
         Ok(self)
+    }
+}
+
+impl NamedGame {
+    /// Names the players `user 1` and so on, with the `coordinates` that a strategy of each length has.
+    fn of_users(game: AnyGame, coordinates: impl Fn(usize) -> Vec<String>) -> Self {
+        let players = (1..=game.layout().players()).map(|user| format!("user {user}")).collect();
+        let strategies = game.layout().ranges().map(|own| coordinates(own.len())).collect();
+        Self { game, names: Names { players, strategies, ..Names::default() }, start: None }
+    }
+}
+
+impl From<PowerGame> for NamedGame {
+    fn from(game: PowerGame) -> Self {
+        Self::of_users(AnyGame::Power(game), |_| Vec::new())
+    }
+}
+
+#[cfg(feature = "faer")]
+impl From<crate::wireless::MimoGame> for NamedGame {
+    fn from(game: crate::wireless::MimoGame) -> Self {
+        Self::of_users(AnyGame::Mimo(game), |dim| {
+            let places = (1..=dim.isqrt()).flat_map(|i| (1..=dim.isqrt()).map(move |j| (i, j)));
+            let name = |(i, j): (usize, usize)| match i.cmp(&j) {
+                std::cmp::Ordering::Equal => format!("Q{i}.{i}"),
+                std::cmp::Ordering::Less => format!("√2 Re Q{i}.{j}"),
+                std::cmp::Ordering::Greater => format!("√2 Im Q{j}.{i}"),
+            };
+            places.map(name).collect()
+        })
     }
 }

@@ -34,6 +34,12 @@ pub enum GameError {
         /// Its value.
         value: f64,
     },
+    /// A signal is so strong that double precision cannot hear the noise.
+    #[error("a user's signal is not finite, or is more than 300 dB above the noise")]
+    TooLoud,
+    /// The noise's covariance is not Hermitian and positive definite.
+    #[error("the noise's covariance must be Hermitian and positive definite")]
+    Noise,
     /// A strategy set cannot be built.
     #[error(transparent)]
     Geometry(#[from] GeometryError),

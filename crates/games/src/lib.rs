@@ -8,6 +8,7 @@
 //! | [`ClosureGame`] | Whatever a closure computes |
 //! | [`Process`] | Payoffs U(t) that depend on time alone |
 //! | [`congestion`] | Minus the cost of each route through a network |
+//! | [`wireless`] | The gradient of each user's rate in its powers, or in its covariance |
 //!
 //! ```
 //! use gamedyn_core::{Profile, player_gaps};
@@ -24,6 +25,7 @@
 //! ```
 
 mod any;
+mod changing;
 pub mod classics;
 mod closure;
 pub mod congestion;
@@ -31,8 +33,10 @@ mod error;
 mod finite;
 mod formula;
 mod matrix;
+pub mod wireless;
 
 pub use any::{AnyGame, NamedGame, Names};
+pub use changing::Changing;
 pub use closure::{ClosureGame, Process, minimization};
 pub use error::GameError;
 pub use finite::{FiniteGame, Outcomes, SymmetricGame};
