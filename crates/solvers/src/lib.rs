@@ -8,6 +8,7 @@
 //! | Traffic on road networks | [`roads`] |
 //! | Finitely many actions: Nash and correlated equilibria | [`finite`] |
 //! | Population and continuous games; convex minimisation | [`convex`] |
+//! | Power on channels and antennas | [`wireless`] |
 //!
 //! ```
 //! use gamedyn_games::congestion::braess;
@@ -30,6 +31,7 @@ pub mod roads;
 mod solution;
 mod stopping;
 mod unbounded;
+pub mod wireless;
 
 pub use error::SolveError;
 pub use logit::{LogitEquilibrium, LogitPath};

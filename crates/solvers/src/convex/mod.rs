@@ -18,7 +18,7 @@ mod extragradient;
 
 pub use descent::{Averaged, Descent};
 use extragradient::Extragradient;
-use gamedyn_analysis::{AnalysisError, Sampler, scaled_gap};
+use gamedyn_analysis::{AnalysisError, Sampler, projected_step, scaled_gap};
 use gamedyn_core::{ConvexGame, Domain, Profile, Regularizer, distance, extent, sup_norm};
 use gamedyn_geometry::Set;
 
@@ -49,18 +49,16 @@ impl ConvexSolver {
         Self { start: Some(start), ..self }
     }
 
-    /// An equilibrium, with its [`scaled_gap`].
+    /// An equilibrium, whose gap is the larger of its [`scaled_gap`] and its [`projected_step`].
     pub fn equilibrium<G: ConvexGame<Set = Set> + Clone>(
         &self,
         game: &G,
     ) -> Result<Solution, SolveError> {
         let (referee, mut judged) = (Referee::new(&self.stopping), game.clone());
         let start = self.start.clone().map_or_else(|| first_profile(&mut judged), Ok)?;
-        let first_gap = scaled_gap(&mut judged, &start, None)?;
+        let first_gap = gap(&mut judged, &start, &start)?;
         let rates = rates(&mut judged, &start);
-        let gap = |profile: &Profile| {
-            scaled_gap(&mut judged, profile, Some(&start)).unwrap_or(f64::INFINITY)
-        };
+        let gap = |profile: &Profile| gap(&mut judged, profile, &start).unwrap_or(f64::INFINITY);
         let mut finisher = Finisher { game: game.clone(), rates, gap, referee: &referee };
         let mut best = Found { profile: start.clone(), gap: first_gap, iterations: 0 };
         let path = LogitPath::new(game.clone()).ok().filter(|_| !game.has_jumps());
@@ -74,6 +72,14 @@ impl ConvexSolver {
         }
         Ok(referee.solution(best.profile, best.gap, best.iterations))
     }
+}
+
+fn gap(
+    game: &mut impl ConvexGame<Set = Set>,
+    profile: &Profile,
+    start: &Profile,
+) -> Result<f64, AnalysisError> {
+    Ok(scaled_gap(game, profile, Some(start))?.max(projected_step(game, profile)?))
 }
 
 /// Takes extragradient steps from the `best` point, until the gap has not fallen in `patience` of them.

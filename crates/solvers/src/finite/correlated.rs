@@ -1,14 +1,14 @@
 //! The best correlated or coarse correlated equilibrium for a linear objective.
 
 use gamedyn_analysis::{Concept, Dominance, JointPlay, joint_gap};
-use gamedyn_core::vector::add_scaled;
+use gamedyn_core::vector::{add_scaled, extremes};
 use gamedyn_core::{Status, dot, relative_gap};
 use gamedyn_games::FiniteGame;
 use serde::{Deserialize, Serialize};
 
 use super::FiniteSolver;
 use super::deviations::Deviations;
-use super::reduction::to_probabilities;
+use super::reduction::{Reduction, to_probabilities};
 use crate::SolveError;
 use crate::linear::{self, Basis, Constraints};
 use crate::stopping::Referee;
@@ -67,14 +67,32 @@ impl FiniteSolver {
         if objective.len() != game.outcomes() || !objective.iter().all(|value| value.is_finite()) {
             return Err(SolveError::Objective(game.outcomes()));
         }
-        if Deviations::count(game, concept).dim() > MOST_DEVIATIONS {
-            return Err(SolveError::Needs(
-                "at most 50 million deviations: the squares of the players' numbers of actions",
-            ));
-        }
         let referee = Referee::new(&self.stopping);
-        let (distribution, shortfall, iterations) = match regrets(game, objective) {
-            Some(costs) => optimize(&Deviations::new(game, concept), &costs, &referee),
+        // No correlated equilibrium draws a dominated action. A coarse one may.
+        let reduction =
+            (concept == Concept::Correlated).then(|| Reduction::new(game)).transpose()?;
+        let (smaller, kept) = match &reduction {
+            Some(reduction) => (&reduction.game, reduction.outcomes(game)),
+            None => (game, (0..game.outcomes()).collect()),
+        };
+        let (distribution, shortfall, iterations) = match regrets(
+            smaller,
+            &Vec::from_iter(kept.iter().map(|&at| objective[at])),
+        ) {
+            Some(_) if Deviations::count(smaller, concept).dim() > MOST_DEVIATIONS => {
+                return Err(SolveError::Needs(
+                    "at most 50 million deviations: the squares of the players' numbers of actions",
+                ));
+            }
+            Some(costs) => {
+                let (chances, shortfall, pivots) =
+                    optimize(&Deviations::new(smaller, concept), &costs, &referee);
+                let mut distribution = vec![0.0; game.outcomes()];
+                kept.iter()
+                    .zip(chances)
+                    .for_each(|(&outcome, chance)| distribution[outcome] = chance);
+                (distribution, shortfall, pivots)
+            }
             None => {
                 let (nash, mut play) = (self.nash(game)?, JointPlay::new(game));
                 play.observe(&nash.profile, &[])?;
@@ -126,6 +144,7 @@ fn optimize(deviations: &Deviations, costs: &[f64], referee: &Referee) -> (Vec<f
         .zip(losses)
         .zip(&deviations.units)
         .map(|((cost, loss), unit)| cost - loss / unit);
-    let shortfall = dot(&distribution, costs) - bounds.fold(f64::INFINITY, f64::min);
+    let shortfall =
+        dot(&distribution, costs) - bounds.fold(f64::INFINITY, f64::min).max(extremes(costs)[0]);
     (distribution, relative_gap(shortfall, 1.0), vertex.pivots)
 }

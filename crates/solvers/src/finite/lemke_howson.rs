@@ -4,19 +4,22 @@ use super::Candidate;
 use super::polytope::Polytope;
 use crate::stopping::Referee;
 
-/// An equilibrium that `is_good`, if a path of at most `longest` pivots leads to one.
+/// An equilibrium that `is_good`, if the `budget` of pivots finds one.
 ///
 /// The paths from different actions differ greatly in length, so each is tried for a while in turn.
 pub(super) fn search(
     polytopes: &[Polytope],
-    longest: usize,
+    budget: usize,
     referee: &Referee,
     mut is_good: impl FnMut(&[f64]) -> bool,
 ) -> Result<Candidate, usize> {
     let (mut open, mut allowed, mut iterations) = (starts(polytopes), 16, 0);
-    while !open.is_empty() && allowed <= longest {
+    while !open.is_empty() {
         let mut unfinished = Vec::new();
         for start in open {
+            if iterations > budget {
+                return Err(iterations);
+            }
             let (pivots, end) = follow(polytopes, start, allowed, referee);
             iterations += pivots;
             match end {

@@ -40,7 +40,8 @@ pub enum Listing {
     All,
     /// There are continua, and the list has all their corners, and all isolated equilibria.
     Extreme,
-    /// There may be others: the game has more than two players, or is too large.
+    /// There may be others: the game has more than two players, is too large, or has
+    /// differences of payoff that are 10⁸ times the typical one.
     Partial,
 }
 
@@ -61,8 +62,15 @@ impl FiniteSolver {
         let mut judge = Judge::new(game, populations)?;
         let polytopes = (players == 2).then(|| Polytope::list(&judge.normalized, populations));
         let first = self.find(whole, populations, &referee)?.0;
-        let all =
-            polytopes.as_ref().and_then(|each| enumeration::extreme_equilibria(each, &referee));
+        // Among payoffs of very different sizes, rounding cannot tell which vertices are tied.
+        let is_even = (0..players).all(|player| {
+            sup_norm(judge.normalized.relative_payoffs(player).iter().copied()) < 1e8
+        });
+        let all = polytopes
+            .as_ref()
+            .filter(|_| is_even)
+            .and_then(|each| enumeration::extreme_equilibria(each, &referee));
+        let all = all.filter(|(found, _)| found.iter().all(|weights| judge.gain(weights) < 1e-6));
         let (found, mut listing) = match all {
             Some(all) => all,
             None if game.outcomes() == 1 => (pure(game, populations).collect(), Listing::All),

@@ -85,9 +85,11 @@ fn search(
     let (mut judge, mut pivots) = (Judge::new(game, populations)?, 0);
     if game.numbering().players() == 2 {
         let polytopes = Polytope::list(&judge.normalized, populations);
-        let longest = if game.layout().dim() <= LARGEST_DIM { 1 << 16 } else { usize::MAX - 1 };
+        // That many pivots cost about as much as a logit path.
+        let dim = game.layout().dim();
+        let budget = if dim <= LARGEST_DIM { 2000 + dim * dim / 4 } else { usize::MAX };
         let is_good = |weights: &[f64]| judge.gain(weights) <= referee.target().max(1e-14);
-        match lemke_howson::search(&polytopes, longest, referee, is_good) {
+        match lemke_howson::search(&polytopes, budget, referee, is_good) {
             Ok(found) => return Ok(found),
             Err(spent) => pivots = spent,
         }

@@ -15,7 +15,7 @@ pub(super) struct Reduction {
 
 impl Reduction {
     /// A round costs a pass over the game, and a long chain of them may remove one action each.
-    const MOST_ROUNDS: usize = 64;
+    const MOST_ROUNDS: usize = 256;
 
     pub(super) fn new(whole: &FiniteGame) -> Result<Self, GameError> {
         let mut kept =
@@ -42,6 +42,11 @@ impl Reduction {
             game = FiniteGame::from_tables(&actions, (0..kept.len()).map(table).collect())?;
         }
         Ok(Self { game, layout: whole.layout().clone(), kept })
+    }
+
+    /// The number in the `whole` game of each remaining outcome.
+    pub(super) fn outcomes(&self, whole: &FiniteGame) -> Vec<usize> {
+        whole.numbering().among(&self.kept)
     }
 
     /// The profile of the whole game with these `weights` on the remaining actions, scaled to probabilities.

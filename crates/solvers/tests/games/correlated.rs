@@ -64,3 +64,16 @@ fn the_best_total_grows_from_nash_to_correlated_to_coarse() {
         }
     }
 }
+
+#[test]
+fn a_dominated_action_is_no_threat() {
+    let game = FiniteGame::bimatrix(
+        [[3.0, 0.0, 0.0], [5.0, 1.0, -1e12]],
+        [[3.0, 5.0, -1.0], [0.0, 1.0, -1.0]],
+    )
+    .unwrap();
+    assert_eq!(
+        FiniteSolver::new().correlated(&game, Concept::Correlated).unwrap().payoffs,
+        [1.0, 1.0]
+    );
+}
