@@ -6,4 +6,5 @@
 #[doc = include_str!("../../docs/dynamics.md")]
 #[doc = include_str!("../../docs/learning.md")]
 #[doc = include_str!("../../docs/equilibria.md")]
+#[doc = include_str!("../../docs/wireless.md")]
 struct Manual;

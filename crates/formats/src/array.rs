@@ -4,6 +4,7 @@ use std::fs;
 use std::io;
 use std::path::Path;
 
+use faer::{c32, c64};
 use npyz::{DType, NpyFile, Order, TypeChar};
 
 use crate::FormatError;
@@ -14,6 +15,8 @@ use crate::error::Fault;
 pub(crate) struct Array {
     pub shape: Vec<usize>,
     pub values: Vec<f64>,
+    /// Whether it came as complex numbers. The last index is then 0 for the real part, and 1 for the other.
+    pub is_complex: bool,
 }
 
 impl Array {
@@ -29,15 +32,28 @@ impl Array {
         Self {
             shape,
             values: places.into_iter().filter_map(|place| values.get(place).copied()).collect(),
+            is_complex: false,
         }
     }
 
     /// Reads a `.npy` file of real numbers, integers or booleans, in either order.
     pub(crate) fn read(path: &Path) -> Result<Self, FormatError> {
+        Self::read_any(path)?.real().map_err(|fault| fault.in_file(path))
+    }
+
+    pub(crate) fn real(self) -> Result<Self, Fault> {
+        match self.is_complex {
+            true => Err(Fault::whole("expected an array of real numbers, found complex ones")),
+            false => Ok(self),
+        }
+    }
+
+    /// The same for a file that may be complex.
+    pub(crate) fn read_any(path: &Path) -> Result<Self, FormatError> {
         let read = || {
             let bytes = fs::read(path)?;
             let file = NpyFile::new(&bytes[..])?;
-            let shape: Vec<usize> = file.shape().iter().map(|&count| count as usize).collect();
+            let mut shape: Vec<usize> = file.shape().iter().map(|&count| count as usize).collect();
             let declared: f64 = shape.iter().map(|&count| count as f64).product();
             if declared > bytes.len() as f64 {
                 return Err(Fault::whole(format!(
@@ -45,15 +61,18 @@ impl Array {
                     bytes.len()
                 )));
             }
-            let (order, values) = (file.order(), numbers(file)?);
+            let is_complex = matches!(file.dtype(), DType::Plain(plain) if plain.type_char() == TypeChar::Complex);
+            let (order, mut values) = (file.order(), numbers(file)?);
             if let Some(value) = values.iter().find(|value| !value.is_finite()) {
                 return Err(Fault::whole(format!("expected finite numbers, found {value}")));
             }
-            Ok(if order == Order::C {
-                Self::from_rows(shape, &values)
-            } else {
-                Self { shape, values }
-            })
+            shape.extend(is_complex.then_some(2));
+            if order == Order::C {
+                values = Self::from_rows(shape.clone(), &values).values;
+            } else if is_complex {
+                values = Self::from_rows(vec![values.len() / 2, 2], &values).values;
+            }
+            Ok(Self { shape, values, is_complex })
         };
         read().map_err(|fault: Fault| fault.in_file(path))
     }
@@ -85,6 +104,15 @@ fn numbers(file: NpyFile<&[u8]>) -> io::Result<Vec<f64>> {
         Some((TypeChar::Uint, 4)) => widen!(u32),
         Some((TypeChar::Uint, 2)) => widen!(u16),
         Some((TypeChar::Uint, 1)) => widen!(u8),
+        Some((TypeChar::Complex, 16)) => {
+            Ok(file.into_vec::<c64>()?.into_iter().flat_map(|z| [z.re, z.im]).collect())
+        }
+        Some((TypeChar::Complex, 8)) => Ok(file
+            .into_vec::<c32>()?
+            .into_iter()
+            .flat_map(|z| [z.re, z.im])
+            .map(f64::from)
+            .collect()),
         Some((TypeChar::Bool, _)) => {
             Ok(file.into_vec::<bool>()?.into_iter().map(f64::from).collect())
         }

@@ -15,6 +15,8 @@
 //!
 //! The default `cli` feature builds the `gamedyn` command. A library can turn it off.
 
+/// The matrices of the wireless games.
+pub use faer;
 pub use gamedyn_analysis as analysis;
 pub use gamedyn_core::*;
 pub use gamedyn_dynamics as dynamics;

@@ -118,10 +118,15 @@ impl<'a> Context<'a> {
 
     /// Nested lists of equal lengths, or the `.npy` file that `value` names.
     pub(super) fn array(&self, value: &Value) -> Result<Array, Fault> {
+        self.any_array(value)?.real()
+    }
+
+    /// The same, where the file may be complex.
+    pub(super) fn any_array(&self, value: &Value) -> Result<Array, Fault> {
         if let Value::Text(name) = value
             && name.to_lowercase().ends_with(".npy")
         {
-            return Array::read(&self.path.with_file_name(name))
+            return Array::read_any(&self.path.with_file_name(name))
                 .map_err(|error| self.fault(name, error.to_string()));
         }
         let (mut shape, mut level) = (Vec::new(), vec![value]);

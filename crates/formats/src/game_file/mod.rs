@@ -5,6 +5,7 @@ mod context;
 mod finite;
 mod formulas;
 mod value;
+mod wireless;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -39,6 +40,8 @@ enum Kind {
     Population,
     Continuous,
     Congestion,
+    Power,
+    Mimo,
 }
 
 /// The keys of one kind of file. It passes over those of the [`Head`], and refuses all others.
@@ -79,6 +82,8 @@ pub(crate) fn read(path: &Path, options: &GameOptions) -> Result<Loaded, FormatE
             }
             Kind::Population => parse::<formulas::Populations>(text, is_json)?.build(&context)?,
             Kind::Continuous => parse::<formulas::Players>(text, is_json)?.build(&context)?,
+            Kind::Power => parse::<wireless::Power>(text, is_json)?.build(&context)?,
+            Kind::Mimo => parse::<wireless::Mimo>(text, is_json)?.build(&context)?,
             Kind::Congestion => {
                 return parse::<congestion::File>(text, is_json)?
                     .build(&context, &options.roads)

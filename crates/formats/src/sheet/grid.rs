@@ -75,6 +75,7 @@ impl Numbers {
             column_labels
                 .extend((start..header.width()).map(|column| header.cell(column).to_owned()));
             width = width.max(column_labels.len());
+            column_labels.last().map_or(Ok(()), |label| refuse_total(label, header.line))?;
         }
         let (values, first_line, marks) = (vec![0.0; width], first.line, Marks::default());
         Ok(Self { sheet, column_labels, values, has_labels, first_line, has_begun: false, marks })
@@ -96,6 +97,9 @@ impl Numbers {
             let what = format!("a label in column 1, as line {} has", self.first_line);
             return Err(Fault::expected(row.line, &what, row.cell(0)));
         }
+        if self.has_labels {
+            refuse_total(row.cell(0), row.line)?;
+        }
         if row.width() > skipped + width || width == 0 {
             let message = format!(
                 "this row has {} numbers, and the first has {width}",
@@ -110,6 +114,22 @@ impl Numbers {
             }
         }
         Ok(true)
+    }
+}
+
+/// A spreadsheet's totals would pass for one more strategy or round.
+fn refuse_total(label: &str, line: usize) -> Result<(), Fault> {
+    match ["total", "totals", "sum", "grand total"]
+        .iter()
+        .any(|word| label.eq_ignore_ascii_case(word))
+    {
+        true => Err(Fault::malformed(
+            line,
+            format!(
+                "`{label}` looks like a spreadsheet's totals; delete it, or rename it if it is data"
+            ),
+        )),
+        false => Ok(()),
     }
 }
 

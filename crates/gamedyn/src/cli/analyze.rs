@@ -6,6 +6,7 @@ use clap::Args;
 use gamedyn::analysis::{self, Finding, Linearization, RestPoint, RestPoints, Stability, Standing};
 use gamedyn::formats::{Loaded, tables};
 use gamedyn::games::{AnyGame, FiniteGame, NamedGame, Names};
+use gamedyn::solvers::wireless::WirelessSolver;
 use gamedyn::{Game, Profile, sup_norm};
 use serde_json::json;
 
@@ -45,8 +46,31 @@ impl Analyze {
             analysis::certify(&mut named.game, profile, None, TYPED_TOLERANCE).map(drop)
         })?;
         describe_classes(&mut named, &mut report);
-        let found = analysis::rest_points(&named.game)?;
-        describe_rest_points(&found, &named, &mut report);
+        let solved = match &named.game {
+            AnyGame::Power(game) => Some(WirelessSolver::new().equilibrium(game)?),
+            AnyGame::Mimo(game) => Some(WirelessSolver::new().equilibrium(game)?),
+            _ => None,
+        };
+        // A wireless game has a rest point on nearly every face, and only its equilibria attract.
+        let found = if solved.is_some() {
+            RestPoints::default()
+        } else {
+            analysis::rest_points(&named.game)?
+        };
+        match solved {
+            Some(solution) => {
+                report.row(
+                    "equilibria",
+                    format!(
+                        "are the maxima of the sum capacity; one has the gap {}",
+                        rounded(solution.gap, 2)
+                    ),
+                );
+                report.record("equilibrium", &solution.profile);
+                crate::wireless::describe(&mut named, &solution.profile, &mut report, None)?;
+            }
+            None => describe_rest_points(&found, &named, &mut report),
+        }
         if let (AnyGame::Finite(game), true) = (&named.game, found.points.is_empty()) {
             describe_pure_equilibria(game, &named.names, &mut report);
         }
@@ -82,6 +106,8 @@ fn describe_classes(NamedGame { game, names, .. }: &mut NamedGame, report: &mut 
         {
             (Finding::Proved, Finding::Proved)
         }
+        // The sum capacity is concave.
+        AnyGame::Power(_) | AnyGame::Mimo(_) => (Finding::Proved, Finding::Proved),
         _ => (analysis::has_potential(game), analysis::dissipativity(game)),
     };
     let (mut classes, mut weights) = (json!({}), None);

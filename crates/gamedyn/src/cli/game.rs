@@ -6,6 +6,7 @@ use clap::{Args, ValueEnum};
 use gamedyn::formats::tntp::{RoadOptions, Roads};
 use gamedyn::formats::{self, GameOptions, Loaded, Reading};
 use gamedyn::games::congestion::{City, CongestionGame, braess, pigou};
+use gamedyn::games::wireless::Rayleigh;
 use gamedyn::games::{AnyGame, FiniteGame, NamedGame, Names, classics};
 use gamedyn::geometry::{Set, Standard};
 use gamedyn::{ConvexGame, Game, Profile};
@@ -14,8 +15,18 @@ use crate::error::Error;
 use crate::report::{Report, counted};
 use crate::roads::{self, RoadArgs};
 
-/// The built-in road networks, each with its description and parameters.
-pub const NETWORKS: [(&str, &str, &[&str]); 3] = [
+/// The built-in road networks and channels, each with its description and parameters.
+pub const NETWORKS: [(&str, &str, &[&str]); 5] = [
+    (
+        "power",
+        "Users who split their power over Rayleigh channels",
+        &["users", "channels", "budget", "seed"],
+    ),
+    (
+        "mimo",
+        "Users with several antennas, in Rayleigh fading",
+        &["users", "transmit", "receive", "budget", "seed"],
+    ),
     ("pigou", "Pigou's two roads, which cost x and 1", &[]),
     ("braess", "Braess's network, where a shortcut slows everyone", &[]),
     ("city", "A generated city", &["side", "zones", "trips_per_crossing", "seed"]),
@@ -39,6 +50,13 @@ pub struct GameArgs {
     roads: RoadArgs,
 }
 
+/// A generator of wireless games.
+#[derive(Clone, Copy)]
+pub enum Channels {
+    Power(Rayleigh),
+    Mimo(Rayleigh),
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 enum As {
     /// One population
@@ -52,6 +70,12 @@ pub fn non_negative(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|x| (0.0..f64::INFINITY).contains(x))
         .ok_or("expected a finite number, 0 or more")
+}
+
+pub fn count(text: &str) -> Result<u64, &'static str> {
+    let whole =
+        text.parse().ok().filter(|count: &f64| count.fract() == 0.0 && (1.0..9e15).contains(count));
+    whole.map(|count| count as u64).ok_or("expected a whole number, 1 or more")
 }
 
 fn setting(text: &str) -> Result<(String, f64), &'static str> {
@@ -113,7 +137,14 @@ impl GameArgs {
         };
         self.check_parameters(parameters)?;
         if options.reading.is_some() {
-            return Error::usage("a road network cannot be read as a matrix game");
+            return Error::usage(format!("`{name}` cannot be read as a matrix game"));
+        }
+        match self.channels()? {
+            Some(Channels::Power(fading)) => {
+                return Ok(Some(Loaded::Game(fading.power(0)?.into())));
+            }
+            Some(Channels::Mimo(fading)) => return Ok(Some(Loaded::Game(fading.mimo(0)?.into()))),
+            None => {}
         }
         let game = match name {
             "pigou" => pigou(),
@@ -139,14 +170,36 @@ impl GameArgs {
         Error::usage(format!("there is no parameter `{name}` to set; this game has {known}"))
     }
 
-    fn city(&self) -> Result<CongestionGame, Error> {
-        let whole = |name: &str, default: u64| match self.value(name) {
+    fn whole(&self, name: &str, default: u64) -> Result<u64, Error> {
+        match self.value(name) {
             None => Ok(default),
             Some(value) if value.fract() == 0.0 && (0.0..9e15).contains(&value) => Ok(value as u64),
             Some(value) => {
                 Error::usage(format!("{name} must be a whole number below 9e15, not {value}"))
             }
-        };
+        }
+    }
+
+    /// The generator of the game's channels, if it is a built-in wireless one.
+    pub fn channels(&self) -> Result<Option<Channels>, Error> {
+        let (kind, receive): (fn(_) -> _, _) =
+            match self.game.as_deref().and_then(|path| path.to_str()) {
+                Some("power") => (Channels::Power, self.whole("channels", 8)?),
+                Some("mimo") => (Channels::Mimo, self.whole("receive", 4)?),
+                _ => return Ok(None),
+            };
+        let default = Rayleigh::default();
+        Ok(Some(kind(Rayleigh {
+            users: self.whole("users", default.users as u64)? as usize,
+            transmit: self.whole("transmit", default.transmit as u64)? as usize,
+            receive: receive as usize,
+            budget: self.value("budget").unwrap_or(default.budget),
+            seed: self.whole("seed", default.seed)?,
+        })))
+    }
+
+    fn city(&self) -> Result<CongestionGame, Error> {
+        let whole = |name, default| self.whole(name, default);
         let default = City::default();
         let city = City {
             side: whole("side", default.side as u64)? as usize,
@@ -171,6 +224,15 @@ fn kind(game: &AnyGame) -> String {
         format!("{sizes} strategies")
     };
     match game {
+        AnyGame::Power(game) => {
+            format!("{} on {}", counted(players, "user"), counted(game.channels(), "channel"))
+        }
+        AnyGame::Mimo(game) => format!(
+            "{} with {} in all, and {} at the receiver",
+            counted(players, "user"),
+            counted(game.antennas().dim(), "antenna"),
+            game.channels().nrows()
+        ),
         AnyGame::Finite(_) => format!("{}, {sizes}", counted(players, "player")),
         AnyGame::Formula(game) if !game.is_population() => {
             format!("{}, {}", counted(players, "player"), counted(dim, "variable"))

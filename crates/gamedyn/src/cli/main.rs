@@ -11,6 +11,7 @@ mod report;
 mod roads;
 mod simulate;
 mod solve;
+mod wireless;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -3,14 +3,9 @@
 use std::fs;
 
 use gamedyn::formats::nfg;
-use serde_json::Value;
 use tempfile::tempdir;
 
-use crate::{assert_close, assert_within, column, data, json, run};
-
-fn numbers(list: &Value) -> Vec<f64> {
-    list.as_array().unwrap().iter().map(|number| number.as_f64().unwrap()).collect()
-}
+use crate::{assert_close, assert_within, column, data, json, numbers, run};
 
 #[test]
 fn every_listed_game_is_simulated_and_analysed() {
@@ -20,9 +15,11 @@ fn every_listed_game_is_simulated_and_analysed() {
         listed["games"].as_array().unwrap().iter().map(|game| game["name"].as_str().unwrap());
     for name in names.filter(|&name| name != "city") {
         assert_eq!(json(&here, &format!("simulate {name} --time 3"))["time"], 3.0);
-        let points = json(&here, &format!("analyze {name}"))["rest_points"].clone();
+        let found = json(&here, &format!("analyze {name}"));
+        let mut points = found["rest_points"].as_array().into_iter().flatten();
         assert!(
-            points.as_array().unwrap().iter().any(|point| point["standing"] == "nash_equilibrium"),
+            found["equilibrium"].is_array()
+                || points.any(|point| point["standing"] == "nash_equilibrium"),
             "{name}"
         );
     }

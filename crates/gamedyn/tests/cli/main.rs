@@ -5,6 +5,7 @@ mod learn;
 mod public_roads;
 mod roads;
 mod solve;
+mod wireless;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -10,15 +10,19 @@ use crate::error::Error;
 
 pub enum Ledger {
     /// In a finite game the joint play says everything, and costs the least to keep.
-    Joint { game: FiniteGame, play: Box<JointPlay>, shown: usize },
+    Joint {
+        game: FiniteGame,
+        play: Box<JointPlay>,
+        /// Whether the two players are copies of one population.
+        is_one: bool,
+    },
     /// Each player's regrets, and the widest spread of its payoffs.
     Separate(Vec<(Regret, f64)>),
 }
 
 impl Ledger {
-    /// A ledger that reports on the first `shown` players.
-    pub fn joint(game: FiniteGame, shown: usize) -> Self {
-        Self::Joint { play: Box::new(JointPlay::new(&game)), game, shown }
+    pub fn joint(game: FiniteGame, is_one: bool) -> Self {
+        Self::Joint { play: Box::new(JointPlay::new(&game)), game, is_one }
     }
 
     pub fn separate(regrets: Vec<Regret>) -> Self {
@@ -43,7 +47,7 @@ impl Ledger {
     /// Each player's external and internal regret per round, and how far its payoffs spread.
     pub fn regrets(&mut self) -> Result<Vec<([f64; 2], f64)>, Error> {
         Ok(match self {
-            Self::Joint { game, play, shown } => {
+            Self::Joint { game, play, .. } => {
                 let distribution = play.distribution();
                 let external = deviation_gains(game, &distribution, Concept::Coarse)?;
                 let internal =
@@ -55,7 +59,7 @@ impl Ledger {
                     let [least, most] = extremes(game.relative_payoffs(player));
                     ([external[player], internal[player]], most - least)
                 };
-                (0..*shown).map(of).collect()
+                (0..external.len()).map(of).collect()
             }
             Self::Separate(players) => {
                 let of = |(regret, spread): &mut (Regret, f64)| {
@@ -69,7 +73,11 @@ impl Ledger {
 
     pub fn average_profile(&mut self) -> Profile {
         let strategies: Vec<Vec<f64>> = match self {
-            Self::Joint { play, shown, .. } => Vec::from(play.average_profile())[..*shown].to_vec(),
+            Self::Joint { play, is_one: false, .. } => play.average_profile().into(),
+            Self::Joint { play, .. } => {
+                let both = play.average_profile();
+                vec![both[0].iter().zip(&both[1]).map(|(a, b)| a.midpoint(*b)).collect()]
+            }
             Self::Separate(players) => {
                 players.iter().map(|(regret, _)| regret.average_action()).collect()
             }

@@ -13,7 +13,7 @@ use gamedyn::analysis::{Regret, gap};
 use gamedyn::dynamics::RepeatedGame;
 use gamedyn::dynamics::learners::AnyLearner;
 use gamedyn::formats::{Loaded, tables};
-use gamedyn::games::{FiniteGame, NamedGame, Names};
+use gamedyn::games::{AnyGame, Changing, FiniteGame, NamedGame, Names};
 use gamedyn::geometry::Set;
 use gamedyn::vector::extremes;
 use gamedyn::{ConvexGame, Game, Learner, Limit, Profile};
@@ -23,9 +23,9 @@ use self::ledger::Ledger;
 use self::line_up::{LineUp, Setting};
 use self::record::{Record, Standing};
 use crate::error::Error;
-use crate::game::{GameArgs, as_masses, as_players, non_negative};
+use crate::game::{Channels, GameArgs, as_masses, as_players, count, non_negative};
 use crate::report::{Report, rounded, shown};
-use crate::{progress, roads};
+use crate::{progress, roads, wireless};
 
 #[derive(Args)]
 #[command(mut_arg("game", |game| game.required(false).required_unless_present("payoffs")))]
@@ -39,6 +39,12 @@ pub struct Learn {
     /// Play actions drawn from the learners' probabilities, and report the realised regrets
     #[arg(long)]
     sampled: bool,
+    /// Add noise to each gradient, as a share of its size; the regrets are then for the noisy gradients
+    #[arg(long, value_name = "SHARE", value_parser = non_negative, conflicts_with = "payoffs")]
+    gradient_noise: Option<f64>,
+    /// Let the channels of the built-in `power` or `mimo` change, with this correlation between rounds
+    #[arg(long, value_name = "CORRELATION", conflicts_with = "payoffs")]
+    fading: Option<f64>,
     #[command(flatten)]
     line_up: LineUp,
     /// Stop after this long and report the rounds so far, as Ctrl-C does
@@ -49,12 +55,6 @@ pub struct Learn {
     out: Option<PathBuf>,
     #[command(flatten)]
     game: GameArgs,
-}
-
-fn count(text: &str) -> Result<u64, &'static str> {
-    let whole =
-        text.parse().ok().filter(|count: &f64| count.fract() == 0.0 && (1.0..9e15).contains(count));
-    whole.map(|count| count as u64).ok_or("expected a whole number, 1 or more")
 }
 
 /// All that a run needs besides its game.
@@ -109,12 +109,12 @@ impl Job<'_> {
         let (line_up, rounds) = (&self.options.line_up, self.options.rounds.unwrap_or(10_000));
         let more = |played| Ok(played < rounds);
         let start = line_up.start.clone().map(|start| as_masses(start, &named));
-        let average = match as_players(&named)? {
+        let is_steady = self.options.gradient_noise.is_none() && self.options.fading.is_none();
+        let average = match as_players(&named)?.filter(|_| is_steady) {
             Some((game, names)) => {
                 // One population meets a copy of itself, unless the options tell the two apart.
                 let players = game.layout().players();
-                let shown =
-                    if line_up.is_mixed() { players } else { named.game.layout().players() };
+                let is_one = players > named.game.layout().players() && !line_up.is_mixed();
                 let start = start.map(|start| match start.layout().players() {
                     1 if named.game.layout().players() == 1 => {
                         vec![start[0].to_vec(); players].into()
@@ -126,18 +126,40 @@ impl Job<'_> {
                     start.as_ref(),
                     &mut Known(rounds, Some(&game)),
                 )?;
-                self.play(game.clone(), learners, Ledger::joint(game, shown), &names, more)?
+                self.play(game.clone(), learners, Ledger::joint(game, is_one), &names, more)?
             }
             None => {
                 let sets = named.game.sets();
                 let learners = line_up.learners(sets, start.as_ref(), &mut Known(rounds, None))?;
                 let ledger = Ledger::separate(sets.iter().cloned().map(Regret::new).collect());
-                self.play(named.game.clone(), learners, ledger, &named.names, more)?
+                let later: Box<dyn Iterator<Item = AnyGame>> =
+                    match (self.options.fading, self.options.game.channels()?) {
+                        (None, _) => Box::new(std::iter::once(named.game.clone())),
+                        (Some(share), Some(Channels::Power(each))) => {
+                            Box::new(each.fading_power(share)?.map(AnyGame::Power))
+                        }
+                        (Some(share), Some(Channels::Mimo(each))) => {
+                            Box::new(each.fading_mimo(share)?.map(AnyGame::Mimo))
+                        }
+                        (Some(_), None) => {
+                            return Error::usage("--fading needs the built-in `power` or `mimo`");
+                        }
+                    };
+                let game = Changing::new(later)?
+                    .with_noise(self.options.gradient_noise.unwrap_or(0.0), !line_up.seed)?;
+                self.play(game, learners, ledger, &named.names, more)?
             }
         };
+        if self.options.fading.is_some() {
+            return Ok(());
+        }
+        wireless::describe(&mut named, &average, &mut self.report, self.options.out.as_deref())?;
         if let Ok(gap) = gap(&mut named.game, &average, None) {
             self.report.row("its gap", rounded(gap, 2));
             self.report.field("gap", gap);
+            if gap < 1e-14 && line_up.start.is_none() {
+                self.report.row("note", "play began at an equilibrium and stayed there; --start or --sampled shows learning");
+            }
         }
         Ok(())
     }
@@ -164,11 +186,13 @@ impl Job<'_> {
                          rounds|
          -> Result<Vec<Standing>, Error> {
             let players = ledger.regrets()?.into_iter().zip(learners);
-            Ok(players
-                .map(|((regrets, spread), learner)| {
-                    Standing::new(regrets, learner, rounds, options.sampled.then_some(spread))
-                })
-                .collect())
+            let mut standings = Vec::from_iter(players.map(|((regrets, spread), learner)| {
+                Standing::new(regrets, learner, rounds, options.sampled.then_some(spread))
+            }));
+            if matches!(ledger, Ledger::Joint { is_one: true, .. }) {
+                standings.remove(usize::from(standings[0].external >= standings[1].external));
+            }
+            Ok(standings)
         };
         let (began, mut record) = (Instant::now(), Record::new(folder.is_some()));
         let (mut played, mut next_look) = (0, 1);

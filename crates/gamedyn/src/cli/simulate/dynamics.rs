@@ -2,7 +2,8 @@
 
 use clap::{Args, ValueEnum};
 use gamedyn::dynamics::rules::{Protocol, SmoothResponse};
-use gamedyn::dynamics::{DirectFlow, Generations, Rate, ScoreFlow};
+use gamedyn::dynamics::{DirectFlow, Generations, MatrixReplicator, Rate, ScoreFlow};
+use gamedyn::games::AnyGame;
 use gamedyn::geometry::Standard;
 use gamedyn::{ConvexGame, Flow, Regularizer};
 
@@ -34,10 +35,13 @@ pub struct DynamicsArgs {
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 enum Dynamics {
-    /// Play the regulariser's choice for the payoffs so far; with entropy, the replicator
+    /// The replicator, also on matrices. With a --regularizer or a --rate-decay it is exponential-learning
     #[default]
-    #[value(aliases = ["exponential-learning", "cumulative", "mirror"])]
+    #[value(aliases = ["matrix-replicator", "generalized-replicator"])]
     Replicator,
+    /// Play the regulariser's choice for the payoffs so far; on a simplex with entropy, the replicator
+    #[value(aliases = ["matrix-exponential-learning", "cumulative", "mirror"])]
+    ExponentialLearning,
     /// Follow the payoffs' gradient in the regulariser's Hessian metric
     Hessian,
     /// Follow the payoffs, projected on the tangent cone
@@ -72,6 +76,17 @@ impl DynamicsArgs {
             .clone()
             .map(|initial| Rate::Power { initial, decay: self.rate_decay.unwrap_or(0.0) });
         let protocol = match self.dynamics {
+            Dynamics::Replicator
+                if matches!(game, AnyGame::Mimo(_))
+                    && self.regularizer.count() == 0
+                    && self.rate_decay.is_none() =>
+            {
+                return follow(
+                    job,
+                    MatrixReplicator::new(game)?.with_rates(rates)?,
+                    Traits { keeps_faces: true, log_profile: None },
+                );
+            }
             // The Hessian flow of a steep regulariser is its score flow, which is right at the boundary.
             Dynamics::Hessian if steep > 0 && steep < players => {
                 return Error::usage(
@@ -87,14 +102,17 @@ impl DynamicsArgs {
                     Traits::default(),
                 );
             }
-            Dynamics::Replicator | Dynamics::Hessian
+            Dynamics::Replicator | Dynamics::ExponentialLearning | Dynamics::Hessian
                 if regularizers.iter().all(|each| matches!(each, Standard::Entropy(_))) =>
             {
                 let traits =
                     Traits { keeps_faces: true, log_profile: Some(ScoreFlow::log_profile) };
                 return follow(job, ScoreFlow::replicator(game)?.with_rates(schedules)?, traits);
             }
-            Dynamics::Replicator | Dynamics::Hessian | Dynamics::Projection => {
+            Dynamics::Replicator
+            | Dynamics::ExponentialLearning
+            | Dynamics::Hessian
+            | Dynamics::Projection => {
                 let traits = Traits { keeps_faces: steep == players, log_profile: None };
                 return follow(
                     job,
@@ -135,10 +153,14 @@ impl DynamicsArgs {
 
     /// Refuses an option that the dynamic would ignore.
     fn check(&self) -> Result<(), Error> {
-        use Dynamics::{Hessian, Logit, Mutation, Replicator};
+        use Dynamics::{ExponentialLearning, Hessian, Logit, Mutation, Replicator};
         for (option, is_given, users) in [
-            ("--regularizer", self.regularizer.count() > 0, &[Replicator, Hessian, Logit][..]),
-            ("--rate-decay", self.rate_decay.is_some(), &[Replicator]),
+            (
+                "--regularizer",
+                self.regularizer.count() > 0,
+                &[Replicator, ExponentialLearning, Hessian, Logit][..],
+            ),
+            ("--rate-decay", self.rate_decay.is_some(), &[Replicator, ExponentialLearning]),
             ("--noise", self.noise.is_some(), &[Logit]),
             ("--mutation", self.mutation.is_some(), &[Mutation]),
         ] {

@@ -76,6 +76,12 @@ impl Job<'_> {
             self.report.record("log_profile", log_profile(&flow, end.time, &end.state));
         }
         self.compare_with_solver(&end.profile)?;
+        crate::wireless::describe(
+            &mut self.game,
+            &end.profile,
+            &mut self.report,
+            options.out.as_deref(),
+        )?;
         Ok(options.out.iter().try_for_each(|folder| {
             tables::write_trajectory(folder.join("trajectory.csv"), &self.game.names, &trajectory)
         })?)

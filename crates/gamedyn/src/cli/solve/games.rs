@@ -152,7 +152,7 @@ fn describe_all(
             "there are continua; these are all their corners, and all isolated equilibria"
         }
         Listing::Partial => {
-            "there may be others, since only small games of two players are searched whole"
+            "there may be others; a whole search needs two players, few actions, and payoffs of like size"
         }
     };
     job.report.row("equilibria", format!("{}: {words}", all.profiles.len()));

@@ -2,6 +2,7 @@
 
 mod games;
 mod roads;
+mod wireless;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -9,11 +10,12 @@ use std::time::Instant;
 use clap::{Args, ValueEnum};
 use gamedyn::Status;
 use gamedyn::formats::Loaded;
+use gamedyn::games::{AnyGame, NamedGame};
 use gamedyn::solvers::Stopping;
 use indicatif::ProgressBar;
 
 use crate::error::Error;
-use crate::game::{GameArgs, non_negative};
+use crate::game::{GameArgs, count, non_negative};
 use crate::progress;
 use crate::report::{Report, counted, rounded};
 
@@ -28,6 +30,9 @@ pub struct Solve {
     /// Another method than the fastest for the kind of game
     #[arg(long, value_enum)]
     method: Option<Method>,
+    /// Solve this many draws of the built-in `power` or `mimo`, and report the ergodic capacity
+    #[arg(long, value_name = "N", value_parser = count)]
+    draws: Option<u64>,
     /// Write the full tables to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -49,6 +54,12 @@ enum Method {
     LemkeHowson,
     /// Finite games: the limit of the logit equilibria
     Logit,
+    /// Wireless: users water-fill in turn
+    #[value(alias = "sequential-water-filling")]
+    Sequential,
+    /// Wireless: all water-fill at once, which can oscillate
+    #[value(alias = "simultaneous-water-filling")]
+    Simultaneous,
 }
 
 /// All that a solve needs besides its game.
@@ -70,16 +81,24 @@ impl Solve {
         let stopping = Stopping { gap: self.gap, limit: progress::limit(seconds)? };
         spinner.set_message("solving");
         let mut job = Job { options: self, stopping, spinner, report };
+        let is_wireless = matches!(
+            &loaded,
+            Loaded::Game(NamedGame { game: AnyGame::Power(_) | AnyGame::Mimo(_), .. })
+        );
+        let is_roads = matches!(loaded, Loaded::Roads(_));
+        if !is_roads && self.roads != Default::default() {
+            return Error::usage("this is no road network, so the options for roads do not apply");
+        } else if (is_roads || is_wireless) && self.games != Default::default() {
+            return Error::usage(
+                "--concept, --all and --start do not apply to a road network or a wireless game",
+            );
+        }
         match loaded {
-            Loaded::Roads(_) if self.games != Default::default() => {
-                return Error::usage("--concept, --all and --start do not apply to a road network");
+            Loaded::Game(game) if is_wireless => wireless::solve(game, &mut job)?,
+            _ if self.draws.is_some() => {
+                return Error::usage("--draws needs the built-in `power` or `mimo`");
             }
             Loaded::Roads(network) => self.roads.solve(&network.game, &mut job)?,
-            _ if self.roads != Default::default() => {
-                return Error::usage(
-                    "this is no road network, so the options for roads do not apply",
-                );
-            }
             Loaded::Game(game) => self.games.solve(game, &mut job)?,
         }
         if let Some(folder) = &self.out {
