@@ -24,6 +24,8 @@ pub enum Standing {
     RestPoint,
     /// No player gains to first order. A large move might still pay.
     KktPoint,
+    /// No player gains by any small move, by the second-order test. A large one might still pay.
+    StrictLocalEquilibrium,
     /// No player gains by any move.
     NashEquilibrium,
 }

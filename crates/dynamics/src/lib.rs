@@ -24,6 +24,7 @@ mod basins;
 mod direct_flow;
 mod ensemble;
 mod error;
+mod generalized_replicator;
 mod generations;
 pub mod learners;
 #[cfg(feature = "faer")]
@@ -37,6 +38,7 @@ mod simulation;
 pub use basins::{Attractor, Basins};
 pub use direct_flow::DirectFlow;
 pub use error::DynamicsError;
+pub use generalized_replicator::GeneralizedReplicator;
 pub use generations::Generations;
 #[cfg(feature = "faer")]
 pub use matrix_replicator::MatrixReplicator;

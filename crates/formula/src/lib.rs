@@ -22,11 +22,13 @@
 mod derivative;
 mod expr;
 mod formulas;
+mod function;
 mod graph;
 mod operation;
 mod parser;
 
 pub use expr::Expr;
 pub use formulas::{Formulas, Jacobian};
+pub use function::{Derivative, Function};
 pub use graph::Graph;
 pub use parser::{MAX_DEPTH, ParseError, parse};

@@ -40,6 +40,14 @@ pub enum GameError {
     /// The noise's covariance is not Hermitian and positive definite.
     #[error("the noise's covariance must be Hermitian and positive definite")]
     Noise,
+    /// No point was found that meets the equalities, and the inequalities strictly.
+    #[error(
+        "found no strictly feasible point: the constraints may conflict, or inequalities may leave no room and should be an equality"
+    )]
+    NoInterior,
+    /// The payoffs were not numbers at any feasible point that was tried.
+    #[error("the payoffs or their gradients are not finite at any feasible point that was tried")]
+    Undefined,
     /// A strategy set cannot be built.
     #[error(transparent)]
     Geometry(#[from] GeometryError),

@@ -3,9 +3,9 @@ use std::sync::{Arc, OnceLock};
 use gamedyn_core::vector::add_scaled;
 use gamedyn_core::{ConvexGame, Domain, Game, Layout, Profile, Shape};
 use gamedyn_formula::{Expr, Formulas, Graph, Jacobian};
-use gamedyn_geometry::Set;
+use gamedyn_geometry::{Manifold, Set};
 
-use crate::GameError;
+use crate::{GameError, NonlinearGame};
 
 /// A game given by formulas, whose derivatives are therefore exact.
 ///
@@ -50,15 +50,9 @@ impl FormulaGame {
         sets: Vec<Set>,
         utilities: impl for<'g> FnOnce(&[Expr<'g>]) -> Vec<Expr<'g>>,
     ) -> Result<Self, GameError> {
-        let (layout, graph) = (layout_of(&sets)?, Graph::new());
-        let utilities = utilities(&graph.variables(layout.dim()));
-        GameError::check_length("utilities, one for each player", sets.len(), utilities.len())?;
-        let mut gradients = vec![Expr::from(0.0); layout.dim()];
-        for (utility, own) in utilities.iter().zip(layout.ranges()) {
-            let slopes = utility.gradient().into_iter().filter(|(index, _)| own.contains(index));
-            slopes.for_each(|(index, slope)| gradients[index] = slope);
-        }
-        let (evaluation, utilities) = (Formulas::new(&gradients), Some(Formulas::new(&utilities)));
+        let layout = layout_of(&sets)?;
+        let [utilities, evaluation] = trace_utilities(&layout, utilities)?;
+        let utilities = Some(utilities);
         Ok(Self(Arc::new(Parts { sets, layout, evaluation, utilities, jacobian: OnceLock::new() })))
     }
 
@@ -73,6 +67,27 @@ impl FormulaGame {
     /// Each player's utility at `profile`, if this is a continuous game.
     pub fn utilities(&self, profile: &Profile) -> Option<Vec<f64>> {
         self.0.utilities.as_ref().map(|utilities| utilities.values(profile.flat()))
+    }
+
+    /// The same game on manifolds, if it is a continuous one on simplices, budgets, boxes and balls.
+    pub fn on_manifolds(&self) -> Option<NonlinearGame> {
+        let manifold = |set: &Set| {
+            let (space, size) = (Manifold::new(set.dim()), set.radius());
+            let shares = || space.clone().inequalities(|x| x.to_vec());
+            Some(match set {
+                Set::Simplex(_) => shares().equalities(|x| vec![size - x.iter().sum::<Expr>()]),
+                Set::Budget(_) => shares().inequalities(|x| vec![size - x.iter().sum::<Expr>()]),
+                Set::Bounds(bounds) => space.bounds(bounds.intervals().iter().copied()),
+                Set::Ball(_) => space
+                    .inequalities(|x| vec![size * size - x.iter().map(|&x| x * x).sum::<Expr>()]),
+                _ => return None,
+            })
+        };
+        let (utilities, manifolds) = (
+            self.0.utilities.as_ref()?,
+            self.0.sets.iter().map(manifold).collect::<Option<Vec<_>>>()?,
+        );
+        NonlinearGame::new(&manifolds, |x| utilities.substitute(x)).ok()
     }
 
     /// Whether this is a population game rather than a continuous one.
@@ -127,6 +142,22 @@ fn is_semidefinite(size: usize, entries: &[(usize, usize, f64)]) -> bool {
         }
     }
     true
+}
+
+/// The players' `utilities`, and their gradients in their own variables.
+pub(crate) fn trace_utilities(
+    layout: &Layout,
+    utilities: impl for<'g> FnOnce(&[Expr<'g>]) -> Vec<Expr<'g>>,
+) -> Result<[Formulas; 2], GameError> {
+    let graph = Graph::new();
+    let utilities = utilities(&graph.variables(layout.dim()));
+    GameError::check_length("utilities, one for each player", layout.players(), utilities.len())?;
+    let mut gradients = vec![Expr::from(0.0); layout.dim()];
+    for (utility, own) in utilities.iter().zip(layout.ranges()) {
+        let slopes = utility.gradient().into_iter().filter(|(index, _)| own.contains(index));
+        slopes.for_each(|(index, slope)| gradients[index] = slope);
+    }
+    Ok([Formulas::new(&utilities), Formulas::new(&gradients)])
 }
 
 fn layout_of(sets: &[Set]) -> Result<Layout, GameError> {

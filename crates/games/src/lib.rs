@@ -5,6 +5,7 @@
 //! | [`SymmetricGame`] | Ax, for one population with a fitness matrix |
 //! | [`FiniteGame`] | Each action's expected payoff, from a pair of matrices or a tensor |
 //! | [`FormulaGame`] | Formulas for a population's payoffs, or the exact gradients of utilities |
+//! | [`NonlinearGame`] | The same, on manifolds with boundary |
 //! | [`ClosureGame`] | Whatever a closure computes |
 //! | [`Process`] | Payoffs U(t) that depend on time alone |
 //! | [`congestion`] | Minus the cost of each route through a network |
@@ -33,6 +34,7 @@ mod error;
 mod finite;
 mod formula;
 mod matrix;
+mod nonlinear;
 pub mod wireless;
 
 pub use any::{AnyGame, NamedGame, Names};
@@ -42,3 +44,4 @@ pub use error::GameError;
 pub use finite::{FiniteGame, Outcomes, SymmetricGame};
 pub use formula::FormulaGame;
 pub use matrix::Matrix;
+pub use nonlinear::NonlinearGame;

@@ -48,11 +48,13 @@ macro_rules! saved_as {
 mod error;
 #[cfg(feature = "faer")]
 pub mod hermitian;
+pub mod manifold;
 mod metrics;
 mod regularizers;
 mod sets;
 
 pub use error::GeometryError;
+pub use manifold::Manifold;
 pub use metrics::{Hessian, Shahshahani};
 pub use regularizers::{
     Burg, Entropy, Euclidean, Family, FermiDirac, Kernel, Separable, Standard, Sum, Tsallis,
