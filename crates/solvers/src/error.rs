@@ -12,6 +12,11 @@ pub enum SolveError {
     /// The objective is not a finite number for each outcome.
     #[error("the objective needs a finite number for each of {0} outcomes")]
     Objective(usize),
+    /// Play ran off to infinity.
+    #[error(
+        "there seems to be no solution: a payoff keeps rising as it, or a variable, grows without bound"
+    )]
+    Unbounded,
     /// A profile does not fit the game, or the payoffs are not finite there.
     #[error(transparent)]
     Analysis(#[from] AnalysisError),

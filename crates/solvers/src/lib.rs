@@ -9,6 +9,7 @@
 //! | Finitely many actions: Nash and correlated equilibria | [`finite`] |
 //! | Population and continuous games; convex minimisation | [`convex`] |
 //! | Power on channels and antennas | [`wireless`] |
+//! | Smooth payoffs on curved sets; constrained optimisation | [`nonlinear`] |
 //!
 //! ```
 //! use gamedyn_games::congestion::braess;
@@ -27,6 +28,7 @@ pub mod finite;
 mod linear;
 mod logit;
 mod newton;
+pub mod nonlinear;
 pub mod roads;
 mod solution;
 mod stopping;
