@@ -7,4 +7,5 @@
 #[doc = include_str!("../../docs/learning.md")]
 #[doc = include_str!("../../docs/equilibria.md")]
 #[doc = include_str!("../../docs/wireless.md")]
+#[doc = include_str!("../../docs/manifolds.md")]
 struct Manual;

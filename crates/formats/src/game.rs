@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use gamedyn_games::{AnyGame, FiniteGame, GameError, Matrix, NamedGame, Names, SymmetricGame};
+use gamedyn_core::Profile;
+use gamedyn_games::{
+    AnyGame, FiniteGame, GameError, Matrix, NamedGame, Names, NonlinearGame, SymmetricGame,
+};
 
 use crate::error::Fault;
 use crate::tntp::{self, RoadOptions, Roads};
@@ -48,6 +51,23 @@ pub enum Loaded {
     Game(NamedGame),
     /// A road network, whose routes are not.
     Roads(Roads),
+    /// A game on manifolds.
+    Nonlinear(Nonlinear),
+}
+
+/// A game on manifolds, with what its file says of it.
+#[derive(Clone, Debug)]
+pub struct Nonlinear {
+    /// The game.
+    pub game: NonlinearGame,
+    /// Its names.
+    pub names: Names,
+    /// The suggested start, which need not be feasible.
+    pub start: Option<Profile>,
+    /// The text of each player's constraints.
+    pub constraints: Vec<Vec<String>>,
+    /// Whether each player's formula is a cost, which is minus its utility.
+    pub minimizes: Vec<bool>,
 }
 
 /// Reads a `.nfg`, `.toml`, `.json`, `.csv`, `.tsv` or `.npy` file, or any other as TNTP.
@@ -76,7 +96,7 @@ pub fn read_game(path: impl AsRef<Path>, options: &GameOptions) -> Result<Loaded
         (Loaded::Game(game), Some(reading)) => {
             reading.apply(game).map(Loaded::Game).map_err(|error| Fault::from(error).in_file(path))
         }
-        (Loaded::Roads(_), Some(_)) => refuse("a road network cannot be read as a matrix game"),
+        (_, Some(_)) => refuse("this kind of game cannot be read as a matrix game"),
     }
 }
 

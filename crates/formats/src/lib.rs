@@ -26,5 +26,5 @@ pub mod tables;
 pub mod tntp;
 
 pub use error::{Cause, FormatError};
-pub use game::{GameOptions, Loaded, Reading, read_game};
+pub use game::{GameOptions, Loaded, Nonlinear, Reading, read_game};
 pub use matrix::read_matrix;

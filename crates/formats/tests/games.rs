@@ -25,7 +25,7 @@ fn read(name: &str, contents: impl AsRef<[u8]>) -> Result<NamedGame, String> {
     let reading = (name.ends_with("csv") || name.ends_with("npy")).then_some(Reading::ZeroSum);
     match read_with(name, contents, &GameOptions { reading, ..GameOptions::default() })? {
         Loaded::Game(game) => Ok(game),
-        Loaded::Roads(_) => panic!("roads"),
+        _ => panic!("roads"),
     }
 }
 

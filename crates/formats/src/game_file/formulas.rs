@@ -73,11 +73,7 @@ impl Players {
     pub(super) fn build(self, context: &Context) -> Result<NamedGame, Fault> {
         let (mut names, mut sets, mut goals) = (Names::default(), Vec::new(), Vec::new());
         for player in &self.players {
-            goals.push(match (&player.maximize, &player.minimize) {
-                (Some(utility), None) => (utility, 1.0),
-                (None, Some(cost)) => (cost, -1.0),
-                _ => return Err(Fault::whole("each player needs either `maximize` or `minimize`")),
-            });
+            goals.push(goal(&player.maximize, &player.minimize)?);
             sets.push(player.set(context)?);
             names.players.push(player.name.clone());
             names.strategies.push(player.variables.clone());
@@ -110,20 +106,9 @@ impl Player {
             (None, None, None, Some(radius)) => {
                 Ball::new(dim, context.number(radius)?).map(Set::from)
             }
-            (Some(bounds), None, None, None) => match context.array(bounds)? {
-                ends if ends.shape == [2] => {
-                    Bounds::new(vec![[ends.values[0], ends.values[1]]; dim]).map(Set::from)
-                }
-                ends if ends.shape == [dim, 2] => {
-                    Bounds::new((0..dim).map(|i| [ends.values[i], ends.values[dim + i]]))
-                        .map(Set::from)
-                }
-                _ => {
-                    return Err(Fault::whole(
-                        "`bounds` is one [lower, upper] for all of a player's variables, or one for each",
-                    ));
-                }
-            },
+            (Some(bounds), None, None, None) => {
+                Bounds::new(intervals(context, bounds, dim)?).map(Set::from)
+            }
             _ => {
                 return Err(Fault::whole(
                     "a player has at most one of `bounds`, `simplex`, `budget` and `ball`",
@@ -134,13 +119,61 @@ impl Player {
     }
 }
 
+/// A player's formula, and the sign that makes it a utility.
+pub(super) fn goal<'v>(
+    maximize: &'v Option<Value>,
+    minimize: &'v Option<Value>,
+) -> Result<(&'v Value, f64), Fault> {
+    match (maximize, minimize) {
+        (Some(utility), None) => Ok((utility, 1.0)),
+        (None, Some(cost)) => Ok((cost, -1.0)),
+        _ => Err(Fault::whole("each player needs either `maximize` or `minimize`")),
+    }
+}
+
+/// Each of `dim` variables' interval.
+pub(super) fn intervals(
+    context: &Context,
+    bounds: &Value,
+    dim: usize,
+) -> Result<Vec<[f64; 2]>, Fault> {
+    match context.array(bounds)? {
+        ends if ends.shape == [2] => Ok(vec![[ends.values[0], ends.values[1]]; dim]),
+        ends if ends.shape == [dim, 2] => {
+            Ok((0..dim).map(|i| [ends.values[i], ends.values[dim + i]]).collect())
+        }
+        _ => Err(Fault::whole(
+            "`bounds` is one [lower, upper] for all of a player's variables, or one for each",
+        )),
+    }
+}
+
 /// Compiles `formulas` of all players' variables, each known as `variable` and as `player.variable`.
-fn compile<'v>(
+pub(super) fn compile<'v>(
     context: &Context,
     names: &Names,
     formulas: impl Iterator<Item = &'v Value>,
 ) -> Result<Formulas, Fault> {
-    let (graph, mut variables) = (Graph::new(), Variables::new());
+    let graph = Graph::new();
+    let variables = declare(context, names, &graph)?;
+    let formulas: Vec<_> =
+        formulas.map(|formula| context.formula(formula, &variables)).collect::<Result<_, _>>()?;
+    match formulas
+        .iter()
+        .filter_map(|formula| formula.constant())
+        .find(|constant| !constant.is_finite())
+    {
+        Some(constant) => Err(GameError::Payoff(constant).into()),
+        None => Ok(Formulas::new(&formulas)),
+    }
+}
+
+pub(super) fn declare<'g>(
+    context: &Context,
+    names: &Names,
+    graph: &'g Graph,
+) -> Result<Variables<'g>, Fault> {
+    let mut variables = Variables::new();
     let owned = names
         .players
         .iter()
@@ -159,14 +192,5 @@ fn compile<'v>(
                 .or_insert(Some(graph.variable(index)));
         }
     }
-    let formulas: Vec<_> =
-        formulas.map(|formula| context.formula(formula, &variables)).collect::<Result<_, _>>()?;
-    match formulas
-        .iter()
-        .filter_map(|formula| formula.constant())
-        .find(|constant| !constant.is_finite())
-    {
-        Some(constant) => Err(GameError::Payoff(constant).into()),
-        None => Ok(Formulas::new(&formulas)),
-    }
+    Ok(variables)
 }

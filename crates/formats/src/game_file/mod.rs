@@ -4,6 +4,7 @@ mod congestion;
 mod context;
 mod finite;
 mod formulas;
+mod nonlinear;
 mod value;
 mod wireless;
 
@@ -42,6 +43,7 @@ enum Kind {
     Congestion,
     Power,
     Mimo,
+    Nonlinear,
 }
 
 /// The keys of one kind of file. It passes over those of the [`Head`], and refuses all others.
@@ -84,6 +86,11 @@ pub(crate) fn read(path: &Path, options: &GameOptions) -> Result<Loaded, FormatE
             Kind::Continuous => parse::<formulas::Players>(text, is_json)?.build(&context)?,
             Kind::Power => parse::<wireless::Power>(text, is_json)?.build(&context)?,
             Kind::Mimo => parse::<wireless::Mimo>(text, is_json)?.build(&context)?,
+            Kind::Nonlinear => {
+                return parse::<nonlinear::File>(text, is_json)?
+                    .build(&context, title)
+                    .map(Loaded::Nonlinear);
+            }
             Kind::Congestion => {
                 return parse::<congestion::File>(text, is_json)?
                     .build(&context, &options.roads)

@@ -4,16 +4,17 @@ use std::path::PathBuf;
 
 use clap::Args;
 use gamedyn::analysis::{self, Finding, Linearization, RestPoint, RestPoints, Stability, Standing};
-use gamedyn::formats::{Loaded, tables};
+use gamedyn::formats::{Loaded, Nonlinear, tables};
 use gamedyn::games::{AnyGame, FiniteGame, NamedGame, Names};
+use gamedyn::solvers::nonlinear::{NonlinearSolver, examine};
 use gamedyn::solvers::wireless::WirelessSolver;
-use gamedyn::{Game, Profile, sup_norm};
+use gamedyn::{Game, Profile, Status, sup_norm};
 use serde_json::json;
 
 use crate::error::Error;
 use crate::game::{GameArgs, as_masses, usual_regularizers};
-use crate::report::{Report, actions_at, counted, rounded, shown, standing};
-use crate::{progress, roads};
+use crate::report::{Report, actions_at, counted, rounded, shown, stability, standing};
+use crate::{nonlinear, progress, roads};
 
 /// The rest points that the summary lists.
 const SHOWN: usize = 20;
@@ -33,11 +34,32 @@ pub struct Analyze {
 }
 
 impl Analyze {
+    fn on_manifolds(&self, file: &Nonlinear, mut report: Report) -> Result<Report, Error> {
+        if let Some(profile) = &self.at {
+            nonlinear::describe(
+                file,
+                "at",
+                &examine(&file.game, profile, TYPED_TOLERANCE)?,
+                &mut report,
+            );
+            return Ok(report);
+        }
+        let solver =
+            file.start.iter().cloned().fold(NonlinearSolver::new(), NonlinearSolver::start_at);
+        let mut found = solver.equilibria(&file.game, nonlinear::STARTS)?;
+        found.retain(|(solution, _)| solution.status == Status::Converged);
+        nonlinear::describe_all(file, &found, &mut report);
+        let points = Vec::from_iter(found.iter().map(|(solution, _)| &solution.point));
+        self.out.iter().try_for_each(|folder| nonlinear::write(file, &points, folder))?;
+        Ok(report)
+    }
+
     pub fn run(&self) -> Result<Report, Error> {
         let (_spinner, mut report) =
             (progress::spinner().with_message("analysing"), Report::default());
         let mut named = match self.game.load(&mut report)? {
             Loaded::Game(game) => game,
+            Loaded::Nonlinear(file) => return self.on_manifolds(&file, report),
             Loaded::Roads(network) => roads::on_routes(&network.game, &mut report)?.0,
         };
         let at = self.at.clone().map(|profile| as_masses(profile, &named));
@@ -191,15 +213,6 @@ fn verdict(finding: &Finding, yes: &str) -> String {
         Finding::NotRefuted { samples } => {
             format!("perhaps: it holds at {samples} samples, which is no proof")
         }
-    }
-}
-
-fn stability(stability: Stability) -> &'static str {
-    match stability {
-        Stability::Stable => "stable",
-        Stability::Saddle => "saddle",
-        Stability::Unstable => "unstable",
-        Stability::Undecided => "undecided",
     }
 }
 

@@ -111,10 +111,24 @@ impl GameArgs {
         };
         match &loaded {
             Loaded::Roads(roads) => roads::describe(&name, roads, report),
-            Loaded::Game(_) if options.roads != RoadOptions::default() => {
+            _ if options.roads != RoadOptions::default() => {
                 return Error::usage(format!(
                     "`{name}` is no road network, so the options for roads do not apply"
                 ));
+            }
+            Loaded::Nonlinear(file) => {
+                let sizes = [
+                    (file.game.layout().players(), "player"),
+                    (file.game.layout().dim(), "variable"),
+                    (file.game.constraints().dim(), "constraint"),
+                ];
+                report.row(
+                    "game",
+                    format!(
+                        "{name}: {}",
+                        sizes.map(|(count, noun)| counted(count, noun)).join(", ")
+                    ),
+                );
             }
             Loaded::Game(game) => report.row("game", format!("{name}: {}", kind(&game.game))),
         }

@@ -5,6 +5,7 @@ mod error;
 mod game;
 mod learn;
 mod list;
+mod nonlinear;
 mod progress;
 mod regularizer;
 mod report;

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use gamedyn::Profile;
-use gamedyn::analysis::Standing;
+use gamedyn::analysis::{Stability, Standing};
 use gamedyn::formats::tables;
 use gamedyn::games::{Names, Outcomes};
 use serde_json::{Map, Value};
@@ -35,6 +35,13 @@ impl Report {
     /// Adds a key for anything that serde can write.
     pub fn record(&mut self, key: &str, value: impl serde::Serialize) {
         self.field(key, serde_json::to_value(value).unwrap_or_default());
+    }
+
+    /// Adds all keys of a struct.
+    pub fn merge(&mut self, value: impl serde::Serialize) {
+        if let Ok(Value::Object(fields)) = serde_json::to_value(value) {
+            self.fields.extend(fields);
+        }
     }
 
     /// Adds lines to the summary under one label.
@@ -150,6 +157,7 @@ pub fn standing(standing: Standing) -> &'static str {
         Standing::Undecided => "undecided: gradients cannot show an equilibrium at a kink",
         Standing::RestPoint => "rest point of the replicator, not an equilibrium",
         Standing::KktPoint => "KKT point",
+        Standing::StrictLocalEquilibrium => "strict local equilibrium",
         Standing::NashEquilibrium => "Nash equilibrium",
     }
 }
@@ -159,4 +167,13 @@ pub fn actions_at(outcomes: &Outcomes, outcome: usize, names: &Names) -> Vec<Str
     (0..outcomes.players())
         .map(|player| names.strategy(player, outcomes.action(player, outcome)))
         .collect()
+}
+
+pub fn stability(stability: Stability) -> &'static str {
+    match stability {
+        Stability::Stable => "stable",
+        Stability::Saddle => "saddle",
+        Stability::Unstable => "unstable",
+        Stability::Undecided => "undecided",
+    }
 }

@@ -5,6 +5,8 @@ use std::fs;
 use gamedyn::formats::nfg;
 use tempfile::tempdir;
 
+use serde_json::Value;
+
 use crate::{assert_close, assert_within, column, data, json, numbers, run};
 
 #[test]

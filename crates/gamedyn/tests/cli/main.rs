@@ -2,6 +2,7 @@
 
 mod games;
 mod learn;
+mod nonlinear;
 mod public_roads;
 mod roads;
 mod solve;

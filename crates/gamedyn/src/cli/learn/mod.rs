@@ -93,6 +93,11 @@ impl Learn {
         } else {
             let game = match self.game.load(&mut job.report)? {
                 Loaded::Game(game) => game,
+                Loaded::Nonlinear(_) => {
+                    return Error::usage(
+                        "learners need convex sets, as in kind = \"continuous\"; `simulate` follows this game's flow",
+                    );
+                }
                 Loaded::Roads(network) => roads::on_routes(&network.game, &mut job.report)?.0,
             };
             job.repeat(game)?;

@@ -151,6 +151,20 @@ impl DynamicsArgs {
         follow(job, DirectFlow::revision(game, protocol)?.with_rates(rates)?, Traits::default())
     }
 
+    /// The rates, if the options ask for nothing but the replicator.
+    pub(super) fn plain_rates(&self) -> Result<&[f64], Error> {
+        self.check()?;
+        match self.dynamics == Dynamics::Replicator
+            && self.regularizer.count() == 0
+            && self.rate_decay.is_none()
+        {
+            true => Ok(&self.rate),
+            false => Error::usage(
+                "a game on manifolds has one dynamic, the generalised replicator, with constant rates",
+            ),
+        }
+    }
+
     /// Refuses an option that the dynamic would ignore.
     fn check(&self) -> Result<(), Error> {
         use Dynamics::{ExponentialLearning, Hessian, Logit, Mutation, Replicator};

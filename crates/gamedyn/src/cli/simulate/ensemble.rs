@@ -3,13 +3,14 @@
 use gamedyn::analysis::Sampler;
 use gamedyn::dynamics::{Basins, DynamicsError};
 use gamedyn::formats::{Cause, FormatError, tables};
+use gamedyn::games::Names;
 use gamedyn::{ConvexGame, Flow, Game, Profile};
 use serde_json::json;
 
-use super::{Job, MOST_NUMBERS};
+use super::{Job, MOST_NUMBERS, Simulate};
 use crate::error::Error;
 use crate::game::as_masses;
-use crate::report::{counted, rounded, shown};
+use crate::report::{Report, counted, rounded, shown};
 
 /// The starts, and their lines if they came from a file.
 pub struct Starts {
@@ -47,10 +48,6 @@ impl Job<'_> {
     ) -> Result<(), Error> {
         let options = self.options;
         self.spinner.set_message(format!("following {}", counted(profiles.len(), "start")));
-        self.report
-            .row("starts", format!("{}, each followed to time {}", profiles.len(), options.time));
-        self.report.field("time", options.time);
-        self.report.field("starts", profiles.len());
         let locate = |error| match (error, &options.starts) {
             (DynamicsError::Member { index, error }, Some(path)) => Error::from(FormatError {
                 path: path.clone(),
@@ -62,45 +59,60 @@ impl Job<'_> {
         // With no tables to write, the basins are the only thing to show.
         let ends = if options.basins || options.out.is_none() {
             let basins = self.simulation.basins(flow, profiles).map_err(locate)?;
-            self.describe_basins(&basins, &profiles[..basins.ends.len()])?;
+            options.describe_basins(&basins, profiles, &self.game.names, &mut self.report)?;
             basins.ends
         } else {
             self.simulation.ensemble(flow, profiles).map_err(locate)?
         };
-        if ends.len() < profiles.len() {
-            self.report.row("stopped", format!("early, with the ends of the first {}", ends.len()));
-            self.report.fell_short = true;
+        options.describe_ends(&ends, profiles, &self.game.names, &mut self.report)
+    }
+}
+
+impl Simulate {
+    pub(super) fn describe_ends(
+        &self,
+        ends: &[Profile],
+        starts: &[Profile],
+        names: &Names,
+        report: &mut Report,
+    ) -> Result<(), Error> {
+        report.row("starts", format!("{}, each followed to time {}", starts.len(), self.time));
+        report.field("time", self.time);
+        report.field("starts", starts.len());
+        report.field("ends", ends.len());
+        if ends.len() < starts.len() {
+            report.row("stopped", format!("early, with the ends of the first {}", ends.len()));
+            report.fell_short = true;
         }
-        self.report.field("ends", ends.len());
-        let write = |folder: &std::path::PathBuf| {
-            tables::write_profiles(folder.join("ends.csv"), flow.layout(), &self.game.names, &ends)
-        };
-        Ok(options.out.iter().try_for_each(write)?)
+        let (Some(folder), Some(first)) = (&self.out, starts.first()) else { return Ok(()) };
+        Ok(tables::write_profiles(folder.join("ends.csv"), first.layout(), names, ends)?)
     }
 
-    fn describe_basins(
-        &mut self,
-        Basins { attractors, labels, .. }: &Basins,
+    pub(super) fn describe_basins(
+        &self,
+        Basins { attractors, labels, ends }: &Basins,
         starts: &[Profile],
+        names: &Names,
+        report: &mut Report,
     ) -> Result<(), Error> {
         const SHOWN: usize = 10;
-        let percent = |count: usize| {
-            format!("{:>5}%", rounded(100.0 * count as f64 / starts.len() as f64, 3))
-        };
+        let percent =
+            |count: usize| format!("{:>5}%", rounded(100.0 * count as f64 / ends.len() as f64, 3));
         let unsettled = labels.iter().filter(|label| label.is_none()).count();
         let elsewhere: usize =
             attractors.iter().skip(SHOWN).map(|attractor| attractor.starts).sum();
-        let listed = attractors.iter().take(SHOWN).map(|each| {
-            format!("{} end at {}", percent(each.starts), shown(&each.profile, &self.game.names))
-        });
+        let listed = attractors
+            .iter()
+            .take(SHOWN)
+            .map(|each| format!("{} end at {}", percent(each.starts), shown(&each.profile, names)));
         let others = [(elsewhere, "end elsewhere"), (unsettled, "have not settled")]
             .into_iter()
             .filter(|&(count, _)| count > 0);
-        self.report.rows(
+        report.rows(
             "basins",
             listed.chain(others.map(|(count, words)| format!("{} {words}", percent(count)))),
         );
-        self.report.field(
+        report.field(
             "attractors",
             Vec::from_iter(
                 attractors
@@ -108,15 +120,15 @@ impl Job<'_> {
                     .map(|each| json!({ "profile": each.profile, "starts": each.starts })),
             ),
         );
-        self.report.field("unsettled", unsettled);
-        let Some(folder) = &self.options.out else { return Ok(()) };
+        report.field("unsettled", unsettled);
+        let (Some(folder), Some(first)) = (&self.out, starts.first()) else { return Ok(()) };
         let rows = labels
             .iter()
             .map(|label| vec![label.map_or(String::new(), |index| (index + 1).to_string())])
             .zip(starts);
         Ok(tables::write_labelled_profiles(
             folder.join("basins.csv"),
-            (self.game.game.layout(), &self.game.names),
+            (first.layout(), names),
             &["attractor"],
             rows,
         )?)

@@ -2,6 +2,7 @@
 
 mod dynamics;
 mod ensemble;
+mod nonlinear;
 mod single;
 
 use std::path::PathBuf;
@@ -103,6 +104,7 @@ impl Simulate {
             (progress::spinner().with_message("reading"), Report::default());
         let (game, equilibrium) = match self.game.load(&mut report)? {
             Loaded::Game(game) => (game, None),
+            Loaded::Nonlinear(file) => return self.on_manifolds(&file, report),
             Loaded::Roads(network) => roads::on_routes(&network.game, &mut report)
                 .map(|(game, solution)| (game, Some(solution)))?,
         };

@@ -1,19 +1,21 @@
 //! One run, its summary and its tables.
 
 use gamedyn::analysis::{self, Convergence};
-use gamedyn::dynamics::{Ending, Outcome, ScoreFlow};
+use gamedyn::dynamics::{Ending, Outcome, ScoreFlow, Simulation};
 use gamedyn::formats::tables;
 use gamedyn::games::AnyGame;
 use gamedyn::{ConvexGame, Flow, Game, Profile, Regularizer, Trajectory, distance};
 
-use super::{Job, MOST_NUMBERS};
+use indicatif::ProgressBar;
+
+use super::{Job, MOST_NUMBERS, Simulate};
 use crate::error::Error;
 use crate::game::{as_masses, usual_regularizers};
-use crate::report::{counted, rounded, shown, standing};
+use crate::report::{Report, counted, rounded, shown, standing};
 use crate::roads::write_links;
 
 /// A gap this small is called an equilibrium. An integration cannot be trusted much further.
-const SETTLED: f64 = 1e-7;
+pub(super) const SETTLED: f64 = 1e-7;
 
 type LogProfile<F> = fn(&F, f64, &[f64]) -> Option<Profile>;
 
@@ -30,6 +32,56 @@ impl<F> Default for Traits<F> {
     }
 }
 
+impl Simulate {
+    /// One run, with its samples if they are wanted or few.
+    pub(super) fn follow(
+        &self,
+        simulation: &Simulation,
+        flow: &mut impl Flow,
+        start: &Profile,
+        spinner: &ProgressBar,
+    ) -> Result<(Outcome, Trajectory), Error> {
+        let (has_room, is_wanted) = (
+            start.flat().len().saturating_mul(self.samples as usize) <= MOST_NUMBERS,
+            self.out.is_some(),
+        );
+        if is_wanted && !has_room {
+            return Error::usage(format!(
+                "a trajectory holds at most {MOST_NUMBERS} numbers; lower --samples"
+            ));
+        }
+        let mut trajectory = Trajectory::default();
+        let end = simulation.observe(flow, start, |sample| {
+            if !spinner.is_hidden() {
+                spinner.set_message(format!("time {} of {}", rounded(sample.time, 4), self.time));
+            }
+            if is_wanted || (has_room && self.samples <= 1000) {
+                trajectory.push(sample.time, sample.profile.clone());
+            }
+        })?;
+        Ok((end, trajectory))
+    }
+
+    pub(super) fn describe_time(&self, end: &Outcome, report: &mut Report) {
+        report.fell_short = end.ending == Ending::Limit;
+        let stopped = if report.fell_short {
+            format!(" of {}: stopped early", self.time)
+        } else {
+            String::new()
+        };
+        report.row(
+            "time",
+            format!(
+                "{}{stopped}, in {}",
+                rounded(end.time, 10),
+                counted(end.effort.steps as usize, "step")
+            ),
+        );
+        report.field("time", end.time);
+        report.field("steps", end.effort.steps);
+    }
+}
+
 impl Job<'_> {
     pub(super) fn run_single<F: Flow>(
         &mut self,
@@ -37,31 +89,13 @@ impl Job<'_> {
         traits: Traits<F>,
     ) -> Result<(), Error> {
         let options = self.options;
-        let keeps_samples =
-            self.game.game.layout().dim().saturating_mul(options.samples as usize) <= MOST_NUMBERS;
-        if options.out.is_some() && !keeps_samples {
-            return Error::usage(format!(
-                "a trajectory holds at most {MOST_NUMBERS} numbers; lower --samples"
-            ));
-        }
         let game = &self.game.game;
         let start = match options.start.clone().or(self.game.start.clone()) {
             Some(start) => as_masses(start, &self.game),
             None => ScoreFlow::new(game.clone(), usual_regularizers(game))?.center(),
         };
-        let mut trajectory = Trajectory::default();
-        let end = self.simulation.observe(&mut flow, &start, |sample| {
-            if !self.spinner.is_hidden() {
-                self.spinner.set_message(format!(
-                    "time {} of {}",
-                    rounded(sample.time, 4),
-                    options.time
-                ));
-            }
-            if options.out.is_some() || (keeps_samples && options.samples <= 1000) {
-                trajectory.push(sample.time, sample.profile.clone());
-            }
-        })?;
+        let (end, trajectory) =
+            options.follow(&self.simulation, &mut flow, &start, &self.spinner)?;
         self.describe(&start, &end, &trajectory)?;
         if self.game.game.has_jumps() && options.step.is_none() {
             self.report.row(
@@ -104,25 +138,19 @@ impl Job<'_> {
         let certificate =
             analysis::certify(&mut self.game.game, &end.profile, Some(start), SETTLED)?;
         let gap = certificate.gap;
-        let (names, steps) = (&self.game.names, counted(end.effort.steps as usize, "step"));
-        let stopped = if end.ending == Ending::Limit {
-            format!(" of {}: stopped early", self.options.time)
-        } else {
-            String::new()
-        };
+        let names = &self.game.names;
         self.report.row("start", shown(start, names));
-        self.report.row("time", format!("{}{stopped}, in {steps}", rounded(end.time, 10)));
+        self.options.describe_time(end, &mut self.report);
         self.report.row("end", shown(&end.profile, names));
         self.report.row("gap", format!("{}: {}", rounded(gap, 2), standing(certificate.standing)));
         if certificate.standing > analysis::Standing::RestPoint {
             self.describe_convergence(&end.profile, trajectory);
         }
-        self.report.field("time", end.time);
+
         self.report.record("profile", &end.profile);
         self.report.field("gap", gap);
         self.report.record("standing", certificate.standing);
-        self.report.field("steps", end.effort.steps);
-        self.report.fell_short = end.ending == Ending::Limit;
+
         Ok(())
     }
 

@@ -1,13 +1,14 @@
 //! `gamedyn solve` on a finite, population or continuous game.
 
 use clap::{Args, ValueEnum};
-use gamedyn::analysis::Concept;
+use gamedyn::analysis::{Concept, gap};
 use gamedyn::formats::tables;
 use gamedyn::games::{AnyGame, FiniteGame, NamedGame, Names};
 use gamedyn::solvers::convex::ConvexSolver;
 use gamedyn::solvers::finite::{self, Equilibria, FiniteSolver, Listing};
+use gamedyn::solvers::nonlinear::NonlinearSolver;
 use gamedyn::solvers::{LogitPath, Solution};
-use gamedyn::{Game, Profile, distance};
+use gamedyn::{Game, Profile, Status, distance};
 
 use super::{Job, Method};
 use crate::error::Error;
@@ -19,17 +20,23 @@ use crate::report::{self, listed, shown};
 pub struct GameGoal {
     /// The kind of equilibrium of a finite game; the last two have the greatest total payoff
     #[arg(long, value_enum, default_value_t)]
-    concept: Kind,
+    pub(super) concept: Kind,
     /// List the Nash equilibria of a finite game, and say whether that is all of them
     #[arg(long)]
-    all: bool,
-    /// Where to start in a population or continuous game, like 0.5,0.3,0.2 with / between players
+    pub(super) all: bool,
+    /// Where to start in a population, continuous or nonlinear game, like 0.5,0.3,0.2 with / between players
     #[arg(long, value_name = "PROFILE", allow_hyphen_values = true)]
-    start: Option<Profile>,
+    pub(super) start: Option<Profile>,
+    /// List the distinct equilibria of a nonlinear game from this many starts [default with --all: 100]
+    #[arg(long, value_name = "N", alias = "starts", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    pub(super) random_starts: Option<u32>,
+    /// The seed of those starts [default: 0]
+    #[arg(long)]
+    pub(super) seed: Option<u64>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-enum Kind {
+pub(super) enum Kind {
     #[default]
     Nash,
     Correlated,
@@ -99,10 +106,28 @@ impl GameGoal {
 
     fn continuous(&self, named: &mut NamedGame, job: &mut Job) -> Result<Profile, Error> {
         job.method::<()>(&[])?;
-        let mut solver = ConvexSolver::new().stopping(job.stopping.clone());
-        if let Some(start) = self.start.clone().or(named.start.take()) {
-            solver = solver.start_at(as_masses(start, named));
+        let mut start =
+            self.start.clone().or(named.start.take()).map(|start| as_masses(start, named));
+        start.iter().try_for_each(|start| gap(&mut named.game, start, None).map(drop))?;
+        // Second derivatives and the utility itself get down curved valleys, and off saddles.
+        if let AnyGame::Formula(game) = &named.game
+            && !game.has_jumps()
+            && (game.layout().players() == 1 || !game.shape().is_concave)
+            && game.layout().dim() <= 300
+        {
+            let solver = start.iter().cloned().fold(
+                NonlinearSolver::new().stopping(job.stopping.clone()),
+                NonlinearSolver::start_at,
+            );
+            let found = game.on_manifolds().and_then(|game| solver.equilibrium(&game).ok());
+            start = found
+                .filter(|found| found.status == Status::Converged)
+                .map(|found| found.point.profile)
+                .or(start);
         }
+        let solver = start
+            .into_iter()
+            .fold(ConvexSolver::new().stopping(job.stopping.clone()), ConvexSolver::start_at);
         let solution = solver.equilibrium(&named.game)?;
         let is_concave = named.game.shape().is_concave;
         describe(&solution, if is_concave { "Nash equilibrium" } else { "KKT point" }, named, job)?;

@@ -1,6 +1,7 @@
 //! `gamedyn solve`.
 
 mod games;
+mod nonlinear;
 mod roads;
 mod wireless;
 
@@ -93,12 +94,18 @@ impl Solve {
                 "--concept, --all and --start do not apply to a road network or a wireless game",
             );
         }
+        if !matches!(loaded, Loaded::Nonlinear(_))
+            && (self.games.random_starts.is_some() || self.games.seed.is_some())
+        {
+            return Error::usage("--random-starts and --seed need a game of kind = \"nonlinear\"");
+        }
         match loaded {
             Loaded::Game(game) if is_wireless => wireless::solve(game, &mut job)?,
             _ if self.draws.is_some() => {
                 return Error::usage("--draws needs the built-in `power` or `mimo`");
             }
             Loaded::Roads(network) => self.roads.solve(&network.game, &mut job)?,
+            Loaded::Nonlinear(file) => self.games.on_manifolds(&file, &mut job)?,
             Loaded::Game(game) => self.games.solve(game, &mut job)?,
         }
         if let Some(folder) = &self.out {
