@@ -101,3 +101,16 @@ fn a_continuous_game_gets_down_a_long_valley() {
         1e-9,
     );
 }
+
+#[test]
+fn the_flow_settles_at_a_vertex_with_a_redundant_constraint() {
+    let folder = folder_with(&[(
+        "v.json",
+        &problem(&[0.1, 0.5], "x1 + 3*x2", &["x2 >= 0", "x2 >= x1", "x2 >= -x1", "x2 <= 1"]),
+    )]);
+    let end = json(folder.path(), "simulate v.json --max-seconds 20");
+    assert!(
+        end["steps"].as_u64().unwrap() < 5000 && end["standing"] == "strict_local_equilibrium",
+        "{end}"
+    );
+}

@@ -24,6 +24,8 @@ pub struct Equations {
     slopes: Vec<f64>,
     bends: Vec<f64>,
     softness: Vec<f64>,
+    /// The least size of the pivot at each place.
+    least_pivots: Vec<f64>,
     scratch: Vec<f64>,
 }
 
@@ -58,6 +60,7 @@ impl Equations {
             slopes: vec![0.0; manifold.entries.len()],
             bends: vec![0.0; if is_curved { manifold.bends.len() } else { 0 }],
             softness: vec![0.0; kinds.len()],
+            least_pivots: vec![0.0; order.len()],
             scratch: vec![0.0; order.len()],
             manifold: manifold.clone(),
         }
@@ -120,7 +123,7 @@ impl Equations {
         softness: &[f64],
         floor: impl Fn(usize) -> f64,
     ) -> bool {
-        let Self { manifold, places, skyline, variables, .. } = self;
+        let Self { manifold, places, skyline, variables, least_pivots, .. } = self;
         self.softness.copy_from_slice(softness);
         skyline.clear();
         entries
@@ -146,6 +149,7 @@ impl Equations {
             Some(variable) if pivot.abs() <= 1e-15 * size + 1e-250 => {
                 1.0 / floor(variable).max(1e-14 * size)
             }
+            None if pivot.abs() < least_pivots[place] => -1.0 / least_pivots[place],
             None if pivot.abs() <= 1e-13 * size + 1e-250 => {
                 dropped += 1;
                 0.0
@@ -196,11 +200,18 @@ impl Equations {
                 Kind::Inequality => {}
             }
         }
+        // As dependent inequalities close in, rounding alone would set their multipliers.
+        for (&(row, _), slope) in self.manifold.entries.iter().zip(&self.slopes) {
+            if self.manifold.kinds[row] == Kind::Inequality && softness[row].is_finite() {
+                self.least_pivots[self.places[self.manifold.dim + row]] += 1e-8 * slope * slope;
+            }
+        }
         self.factor(
             weights.into_iter().enumerate().map(|(at, weight)| (at, at, weight)),
             true,
             &softness,
             |_| 1e-150,
         );
+        self.least_pivots.fill(0.0);
     }
 }

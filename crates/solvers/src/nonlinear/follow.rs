@@ -79,7 +79,7 @@ pub(super) fn follow(
     walk.guess_multipliers();
     let (first_utility, mut failures) = (sup_norm(walk.state.now.utilities.iter().copied()), 0);
     for _ in 0..MOST_STEPS {
-        if walk.error() <= 10.0 * walk.barrier + 1e-15 || failures > 2 {
+        if walk.error() <= 10.0 * walk.barrier || failures > 2 {
             if let Some(active) =
                 (walk.barrier <= 1e-3).then(|| finish(walk.state, referee)).flatten()
             {
@@ -148,7 +148,7 @@ impl Walk<'_, '_> {
         let inequalities = (0..values.len()).filter(|&row| self.weight(row) > 0.0);
         let faults = inequalities
             .map(|row| self.barrier * (values[row] * multipliers[row] / self.weight(row) - 1.0));
-        sup_norm(faults.chain([self.state.imbalance()]))
+        sup_norm(faults.chain([(self.state.imbalance() - 1e-15).max(0.0)]))
     }
 
     /// Finds the direction, with at least the damping that makes each player's problem convex.

@@ -23,8 +23,10 @@ mod point;
 mod second_order;
 mod state;
 
+use gamedyn_analysis::Stability;
 use gamedyn_core::{Profile, Status, sup_norm};
 use gamedyn_games::NonlinearGame;
+use gamedyn_geometry::manifold::Interior;
 pub use point::{LocalPoint, examine};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -126,7 +128,7 @@ fn solve(
     seed: u64,
     referee: &Referee,
 ) -> Result<LocalSolution, SolveError> {
-    const MOST_WALKS: usize = 12;
+    const MOST_WALKS: usize = 30;
     let mut state = State::new(game, game.interior(start, seed)?.flat());
     let (first_scales, mut barrier) = (state.scales.clone(), 0.02);
     let mut damping = 0.0;
@@ -151,6 +153,16 @@ fn solve(
             Ending::Settled(active) => {
                 state.restart();
                 state.lean_on_bounds(&active);
+                // A steep start sets a scale on which anything looks settled, so the point's own must agree.
+                if state.residual(true) > 1e-9 {
+                    let mut inside = state.now.x.clone();
+                    if !Interior::new(game.manifold()).approach(&mut inside, 1e-4) {
+                        break;
+                    }
+                    (state.now.x, barrier) = (inside, 1e-3);
+                    state.restart();
+                    continue;
+                }
                 let is_strict = second_order::is_strict(&mut state, &active);
                 match (!is_strict).then(|| second_order::escape(&mut state, &active)).flatten() {
                     None => settled = Some((active, is_strict)),
@@ -176,6 +188,13 @@ fn solve(
         state.restart();
     }
     let point = point::describe(&mut state, settled, &first_scales, referee.target().max(1e-13));
-    let status = if is_settled { referee.status(point.gap) } else { referee.status(f64::INFINITY) };
+    // For one player, a point that repels the flow is no local optimum.
+    let repels = state.scales.len() == 1
+        && matches!(point.stability, Some(Stability::Saddle | Stability::Unstable));
+    let status = if is_settled && !repels {
+        referee.status(point.gap)
+    } else {
+        referee.status(f64::INFINITY)
+    };
     Ok(LocalSolution { status, iterations: state.steps, seconds: referee.seconds(), point })
 }

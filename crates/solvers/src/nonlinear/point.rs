@@ -7,7 +7,7 @@ use gamedyn_geometry::manifold::Kind;
 use serde::{Deserialize, Serialize};
 
 use super::finish::likely_active;
-use super::second_order::{is_strict, stability};
+use super::second_order::{escape, is_strict, stability};
 use super::state::State;
 use crate::SolveError;
 
@@ -59,11 +59,26 @@ pub fn examine(
     if let Some(row) = (0..state.kinds.len()).find(is_outside) {
         return Err(AnalysisError::Outside(state.row_owners[row]).into());
     }
-    state
-        .equations
-        .factor_metric(&Vec::from_iter(state.now.values.iter().map(|value| value.max(0.0))));
-    state.equations.solve(&mut state.now.gradient.clone(), &mut state.now.multipliers);
-    state.balance();
+    // Dependent constraints have many sets of multipliers, and one without negative ones is enough.
+    let mut slacks = Vec::from_iter(state.now.values.iter().map(|value| value.max(0.0)));
+    let mut first = None;
+    for _ in 0..20 {
+        state.equations.factor_metric(&slacks);
+        state.now.multipliers.fill(0.0);
+        state.equations.solve(&mut state.now.gradient.clone(), &mut state.now.multipliers);
+        state.balance();
+        first.get_or_insert_with(|| state.now.clone());
+        let negative = (0..slacks.len())
+            .filter(|&row| state.kinds[row] != Kind::Equality && state.price(row) < -tolerance);
+        let Some(worst) = negative.min_by(|&a, &b| state.price(a).total_cmp(&state.price(b)))
+        else {
+            break;
+        };
+        slacks[worst] = f64::INFINITY;
+    }
+    if let Some(first) = first.filter(|_| state.residual(true) > tolerance) {
+        state.return_to(&first);
+    }
     let scales = state.scales.clone();
     Ok(describe(&mut state, None, &scales, tolerance))
 }
@@ -91,6 +106,9 @@ pub(super) fn describe(
     );
     let standing = match (is_kkt, is_at_rest) {
         (true, _) if is_strict => Standing::StrictLocalEquilibrium,
+        (true, _) if state.game.has_jumps() && escape(state, &held).is_some() => {
+            Standing::Undecided
+        }
         (true, _) => Standing::KktPoint,
         (_, true) => Standing::RestPoint,
         _ if state.game.has_jumps() => Standing::Undecided,

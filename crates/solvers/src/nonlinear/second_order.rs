@@ -28,7 +28,8 @@ fn firm(state: &State, active: &[bool]) -> Vec<f64> {
 pub(super) fn is_strict(state: &mut State, active: &[bool]) -> bool {
     state.curve();
     let softness = firm(state, active);
-    state.factor(-SLIGHT, &softness, true)
+    // Second derivatives say nothing at a kink.
+    state.factor(-SLIGHT, &softness, true) && !state.game.has_jumps()
 }
 
 /// A strictly feasible point close by to which one player gains by moving, and that gain on its scale.
@@ -42,6 +43,8 @@ pub(super) fn escape(state: &mut State, active: &[bool]) -> Option<(Vec<f64>, f6
     }
     let (mut random, mut interior) = (ChaCha8Rng::seed_from_u64(0), Interior::new(game.manifold()));
     let mut utilities = state.now.utilities.clone();
+    // What is left of an equality could pass for a gain.
+    let noise = if state.kinds.contains(&Kind::Equality) { 1e-11 } else { 1e-17 };
     for iterations in [12, 3, 1, 1] {
         let mut direction =
             Vec::from_iter(state.units.iter().map(|unit| unit * random.random_range(-1.0..1.0)));
@@ -59,7 +62,7 @@ pub(super) fn escape(state: &mut State, active: &[bool]) -> Option<(Vec<f64>, f6
                 scale(&mut direction[own], 1.0 / length);
             }
         }
-        for (length, (player, own)) in [0.03, -0.03, 1e-3, -1e-3]
+        for (length, (player, own)) in [0.03, -0.03, 1e-3, -1e-3, 0.3, -0.3, 3e-5, -3e-5]
             .into_iter()
             .flat_map(|length| game.layout().ranges().enumerate().map(move |own| (length, own)))
         {
@@ -72,7 +75,7 @@ pub(super) fn escape(state: &mut State, active: &[bool]) -> Option<(Vec<f64>, f6
             alone[own.clone()].copy_from_slice(&point[own]);
             game.utilities().evaluate(&alone, &mut utilities);
             let (before, scale) = (state.now.utilities[player], state.scales[player]);
-            if utilities[player] - before > 1e-11 * scale + 1e-14 * before.abs() {
+            if utilities[player] - before > noise * scale + 1e-14 * before.abs() {
                 return Some((point, (utilities[player] - before) / scale));
             }
         }
@@ -91,7 +94,7 @@ pub(super) fn stability(state: &mut State, active: &[bool], is_strict: bool) -> 
     let inequalities =
         (0..active.len()).filter(|&row| active[row] && state.kinds[row] != Kind::Equality);
     let mut signs = Vec::from_iter(inequalities.map(|row| -state.price(row) / SLIGHT));
-    if dim > LARGEST_DIM {
+    if dim > LARGEST_DIM || state.game.has_jumps() {
         return Stability::Undecided;
     }
     let slacks = Vec::from_iter(

@@ -89,8 +89,13 @@ impl<'a> State<'a> {
         self.game.evaluation().evaluate(&nearby, &mut gradient);
         for (scale, own) in self.scales.iter_mut().zip(self.game.layout().ranges()) {
             let changes = own.flat_map(|at| {
-                [gradient[at], self.now.gradient[at]]
-                    .map(|slope| if slope.abs() < STEEP { slope * self.units[at] } else { 0.0 })
+                [gradient[at], self.now.gradient[at]].map(|slope| {
+                    if slope.is_finite() && slope.abs() != STEEP {
+                        slope * self.units[at]
+                    } else {
+                        0.0
+                    }
+                })
             });
             *scale = Some(sup_norm(changes)).filter(|&scale| scale > 1e-200).unwrap_or(1.0);
         }
@@ -106,7 +111,11 @@ impl<'a> State<'a> {
     /// The same, where the values and the utilities are already there.
     pub(super) fn differentiate(&mut self) -> bool {
         self.game.evaluation().evaluate(&self.now.x, &mut self.now.gradient);
-        self.now.gradient.iter_mut().for_each(|slope| *slope = slope.clamp(-STEEP, STEEP));
+        self.now
+            .gradient
+            .iter_mut()
+            .filter(|slope| slope.is_infinite())
+            .for_each(|slope| *slope = STEEP.copysign(*slope));
         self.equations.move_to(&self.now.x);
         self.equations.measure(&self.units, &mut self.sizes);
         self.balance();
