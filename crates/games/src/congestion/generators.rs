@@ -30,6 +30,19 @@ impl Default for City {
 impl City {
     const BLOCK_LENGTH: f64 = 0.4;
 
+    /// Where each crossing lies, for a map.
+    pub fn positions(&self) -> Vec<(NodeId, [f64; 2])> {
+        let side = self.side.min(1000);
+        (0..side * side)
+            .map(|index| {
+                (
+                    NodeId((self.zones + 1 + index) as u64),
+                    [index % side, index / side].map(|step| step as f64),
+                )
+            })
+            .collect()
+    }
+
     /// Builds the city. Zones are the nodes from 1, and the crossings follow row by row.
     pub fn generate(&self) -> Result<CongestionGame, CongestionError> {
         let Self { side, zones, trips_per_crossing, seed } = *self;
