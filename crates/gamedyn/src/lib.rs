@@ -25,4 +25,5 @@ pub use gamedyn_formula as formula;
 pub use gamedyn_games as games;
 pub use gamedyn_geometry as geometry;
 pub use gamedyn_integrators as integrators;
+pub use gamedyn_plot as plot;
 pub use gamedyn_solvers as solvers;

@@ -5,10 +5,8 @@ use gamedyn::dynamics::rules::{Protocol, SmoothResponse};
 use gamedyn::dynamics::{DirectFlow, Generations, MatrixReplicator, Rate, ScoreFlow};
 use gamedyn::games::AnyGame;
 use gamedyn::geometry::Standard;
-use gamedyn::{ConvexGame, Flow, Regularizer};
+use gamedyn::{ConvexGame, Flow, Profile, Regularizer};
 
-use super::Job;
-use super::single::Traits;
 use crate::error::Error;
 use crate::regularizer::RegularizerArgs;
 
@@ -18,7 +16,7 @@ pub struct DynamicsArgs {
     #[arg(long, value_enum, default_value_t)]
     dynamics: Dynamics,
     #[command(flatten)]
-    regularizer: RegularizerArgs,
+    pub regularizer: RegularizerArgs,
     /// The learning rate: one for everyone, or one for each player
     #[arg(long, value_name = "RATE,...", value_delimiter = ',', default_value = "1")]
     rate: Vec<f64>,
@@ -65,9 +63,14 @@ enum Dynamics {
 }
 
 impl DynamicsArgs {
-    pub(super) fn run(&self, job: &mut Job) -> Result<(), Error> {
+    /// Builds the flow in `game`, and hands it to the `job`. Generations last one `step`.
+    pub fn run(
+        &self,
+        game: AnyGame,
+        step: Option<f64>,
+        job: &mut impl Follower,
+    ) -> Result<(), Error> {
         self.check()?;
-        let game = job.game.game.clone();
         let regularizers = self.regularizer.on(game.sets())?;
         let (players, steep) =
             (regularizers.len(), regularizers.iter().filter(|each| each.is_steep()).count());
@@ -81,8 +84,7 @@ impl DynamicsArgs {
                     && self.regularizer.count() == 0
                     && self.rate_decay.is_none() =>
             {
-                return follow(
-                    job,
+                return job.follow(
                     MatrixReplicator::new(game)?.with_rates(rates)?,
                     Traits { keeps_faces: true, log_profile: None },
                 );
@@ -96,63 +98,52 @@ impl DynamicsArgs {
             Dynamics::Projection | Dynamics::Hessian
                 if self.dynamics == Dynamics::Projection || steep == 0 =>
             {
-                return follow(
-                    job,
-                    DirectFlow::projection(game)?.with_rates(rates)?,
-                    Traits::default(),
-                );
+                return job
+                    .follow(DirectFlow::projection(game)?.with_rates(rates)?, Traits::default());
             }
             Dynamics::Replicator | Dynamics::ExponentialLearning | Dynamics::Hessian
                 if regularizers.iter().all(|each| matches!(each, Standard::Entropy(_))) =>
             {
                 let traits =
                     Traits { keeps_faces: true, log_profile: Some(ScoreFlow::log_profile) };
-                return follow(job, ScoreFlow::replicator(game)?.with_rates(schedules)?, traits);
+                return job.follow(ScoreFlow::replicator(game)?.with_rates(schedules)?, traits);
             }
             Dynamics::Replicator
             | Dynamics::ExponentialLearning
             | Dynamics::Hessian
             | Dynamics::Projection => {
                 let traits = Traits { keeps_faces: steep == players, log_profile: None };
-                return follow(
-                    job,
-                    ScoreFlow::new(game, regularizers)?.with_rates(schedules)?,
-                    traits,
-                );
+                return job
+                    .follow(ScoreFlow::new(game, regularizers)?.with_rates(schedules)?, traits);
             }
             Dynamics::Logit => {
                 let rules = regularizers
                     .into_iter()
                     .map(|each| SmoothResponse::new(each, self.noise.unwrap_or(0.1)));
-                return follow(
-                    job,
+                return job.follow(
                     DirectFlow::new(game, rules.collect::<Result<Vec<_>, _>>()?)?
                         .with_rates(rates)?,
                     Traits::default(),
                 );
             }
-            Dynamics::Generations if job.options.integrator.is_some() || self.rate != [1.0] => {
-                return Error::usage("generations take a --step, but no --integrator or --rate");
+            Dynamics::Generations if self.rate != [1.0] => {
+                return Error::usage("generations take a --step, but no --rate");
             }
             Dynamics::Generations => {
                 let logs = |flow: &Generations<_>, _, state: &[f64]| flow.log_profile(state);
                 let traits = Traits { keeps_faces: true, log_profile: Some(logs) };
-                return follow(
-                    job,
-                    Generations::new(game, job.options.step.unwrap_or(1.0))?,
-                    traits,
-                );
+                return job.follow(Generations::new(game, step.unwrap_or(1.0))?, traits);
             }
             Dynamics::BestResponse => Protocol::BestResponse,
             Dynamics::Bnn => Protocol::BrownVonNeumannNash,
             Dynamics::Smith => Protocol::Smith,
             Dynamics::Mutation => Protocol::Mutation(self.mutation.unwrap_or(0.01)),
         };
-        follow(job, DirectFlow::revision(game, protocol)?.with_rates(rates)?, Traits::default())
+        job.follow(DirectFlow::revision(game, protocol)?.with_rates(rates)?, Traits::default())
     }
 
     /// The rates, if the options ask for nothing but the replicator.
-    pub(super) fn plain_rates(&self) -> Result<&[f64], Error> {
+    pub fn plain_rates(&self) -> Result<&[f64], Error> {
         self.check()?;
         match self.dynamics == Dynamics::Replicator
             && self.regularizer.count() == 0
@@ -163,6 +154,10 @@ impl DynamicsArgs {
                 "a game on manifolds has one dynamic, the generalised replicator, with constant rates",
             ),
         }
+    }
+
+    pub fn has_generations(&self) -> bool {
+        self.dynamics == Dynamics::Generations
     }
 
     /// Refuses an option that the dynamic would ignore.
@@ -192,9 +187,22 @@ impl DynamicsArgs {
     }
 }
 
-fn follow<F: Flow + Clone + Sync>(job: &mut Job, flow: F, traits: Traits<F>) -> Result<(), Error> {
-    match job.starts()? {
-        Some(starts) => job.run_ensemble(&flow, &starts),
-        None => job.run_single(flow, traits),
+/// What is done with a flow, whose type only the options decide.
+pub trait Follower {
+    fn follow<F: Flow + Clone + Sync>(&mut self, flow: F, traits: Traits<F>) -> Result<(), Error>;
+}
+
+type LogProfile<F> = fn(&F, f64, &[f64]) -> Option<Profile>;
+
+/// What the summary can say of a kind of flow.
+pub struct Traits<F> {
+    /// Whether a start on the boundary stays there.
+    pub keeps_faces: bool,
+    pub log_profile: Option<LogProfile<F>>,
+}
+
+impl<F> Default for Traits<F> {
+    fn default() -> Self {
+        Self { keeps_faces: false, log_profile: None }
     }
 }

@@ -27,6 +27,8 @@ pub enum Error {
     Solve(#[from] gamedyn::solvers::SolveError),
     #[error(transparent)]
     Payoff(#[from] gamedyn::PayoffError),
+    #[error(transparent)]
+    Plot(#[from] gamedyn::plot::PlotError),
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("cannot listen for Ctrl-C: {0}")]

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use gamedyn::formats::tntp::{RoadOptions, Roads};
+use gamedyn::formats::tntp::{self, RoadOptions, Roads};
 use gamedyn::formats::{self, GameOptions, Loaded, Reading};
-use gamedyn::games::congestion::{City, CongestionGame, braess, pigou};
+use gamedyn::games::congestion::{City, NodeId, braess, pigou};
 use gamedyn::games::wireless::Rayleigh;
 use gamedyn::games::{AnyGame, FiniteGame, NamedGame, Names, classics};
 use gamedyn::geometry::{Set, Standard};
@@ -163,7 +163,7 @@ impl GameArgs {
         let game = match name {
             "pigou" => pigou(),
             "braess" => braess(),
-            _ => self.city()?,
+            _ => self.city()?.generate()?,
         };
         if options.roads == RoadOptions::default() {
             return Ok(Some(Loaded::Roads(Roads { game, dropped: None })));
@@ -212,18 +212,29 @@ impl GameArgs {
         })))
     }
 
-    fn city(&self) -> Result<CongestionGame, Error> {
+    fn city(&self) -> Result<City, Error> {
         let whole = |name, default| self.whole(name, default);
         let default = City::default();
-        let city = City {
+        Ok(City {
             side: whole("side", default.side as u64)? as usize,
             zones: whole("zones", default.zones as u64)? as usize,
             trips_per_crossing: self
                 .value("trips_per_crossing")
                 .unwrap_or(default.trips_per_crossing),
             seed: whole("seed", default.seed)?,
-        };
-        Ok(city.generate()?)
+        })
+    }
+
+    /// Where a road network's nodes lie, if it is the city or has a file of nodes beside it.
+    pub fn positions(&self) -> Result<Vec<(NodeId, [f64; 2])>, Error> {
+        Ok(match self.game.as_deref() {
+            Some(path) if path.as_os_str() == "city" => self.city()?.positions(),
+            path => path
+                .and_then(|path| tntp::companion(path, "node"))
+                .map(tntp::read_positions)
+                .transpose()?
+                .unwrap_or_default(),
+        })
     }
 }
 

@@ -1,11 +1,15 @@
 //! The `gamedyn` command.
 
 mod analyze;
+mod dynamics;
 mod error;
+mod figures;
 mod game;
 mod learn;
 mod list;
 mod nonlinear;
+mod picture;
+mod portrait;
 mod progress;
 mod regularizer;
 mod report;
@@ -17,7 +21,7 @@ mod wireless;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::Error;
 use crate::report::Report;
@@ -35,6 +39,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
   gamedyn solve SiouxFalls_net.tntp --out results --paths
   gamedyn simulate rock-paper-scissors --set loss=2 --time 1000
   gamedyn learn shapley --learner blum-mansour --rounds 100000
+  gamedyn solve mimo --set users=16 --draws 1000
+  gamedyn portrait coordination --basins --plot basins.png
   gamedyn analyze payoffs.csv --as symmetric
 
 Exit status: 0 done; 1 the gap was not reached; 2 bad input."
@@ -60,8 +66,17 @@ enum Command {
     Learn(learn::Learn),
     /// Say what kind of game this is, where its rest points are, and which are stable
     Analyze(analyze::Analyze),
+    /// Draw a phase portrait, with orbits and rest points
+    Portrait(portrait::Draw),
+    /// Draw the results of the two talks, and measure their claims
+    Figures(figures::Figures),
     /// List the built-in games
     List,
+    /// Print a script that completes this command in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 impl Cli {
@@ -73,7 +88,14 @@ impl Cli {
             Command::Simulate(simulate) => simulate.run(),
             Command::Learn(learn) => learn.run(),
             Command::Analyze(analyze) => analyze.run(),
+            Command::Portrait(portrait) => portrait.run(),
+            Command::Figures(figures) => figures.run(),
             Command::List => Ok(list::report()),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut Self::command(), "gamedyn", &mut script);
+                Ok(Report::verbatim(&String::from_utf8_lossy(&script)))
+            }
         }
     }
 }

@@ -3,7 +3,11 @@
 use std::path::Path;
 
 use gamedyn::formats::{Nonlinear, tables};
-use gamedyn::solvers::nonlinear::{LocalPoint, LocalSolution};
+use gamedyn::games::NonlinearGame;
+use gamedyn::geometry::Bounds;
+use gamedyn::plot::{PlotError, Portrait};
+use gamedyn::solvers::nonlinear::{LocalPoint, LocalSolution, NonlinearSolver};
+use gamedyn::vector::extremes;
 use gamedyn::{Game, Profile};
 
 use crate::error::Error;
@@ -114,4 +118,33 @@ pub fn write(file: &Nonlinear, points: &[&LocalPoint], folder: &Path) -> Result<
         ["player", "constraint", "active", "multiplier"],
         rows,
     )?)
+}
+
+/// Marks the equilibria that a search finds.
+pub fn mark_equilibria(portrait: Portrait, game: &NonlinearGame) -> Result<Portrait, Error> {
+    let found = NonlinearSolver::new().equilibria(game, STARTS)?;
+    let marks = found
+        .iter()
+        .filter_map(|(solution, _)| Some((&solution.point.profile, solution.point.stability?)));
+    Ok(marks.fold(portrait, |portrait, (profile, stability)| portrait.mark(profile, stability)))
+}
+
+/// An empty portrait whose view holds feasible points from all over the manifold.
+pub fn frame(file: &Nonlinear) -> Result<Portrait, Error> {
+    let (game, layout) = (&file.game, file.game.layout());
+    if layout.dim() > 3 {
+        return Err(PlotError::Shape.into());
+    }
+    let center = game.interior(file.start.as_ref(), 0)?;
+    let points = Vec::from_iter(
+        (0..300).filter_map(|index| game.interior(Some(&game.scatter(&center, 0, index)), 0).ok()),
+    );
+    let interval = |at: usize| {
+        let [least, most] = extremes(&Vec::from_iter(points.iter().map(|point| point.flat()[at])));
+        let spare = if most > least { 0.06 * (most - least) } else { 1.0 };
+        [least - spare, most + spare]
+    };
+    let view: Vec<_> =
+        layout.ranges().map(|own| Bounds::new(own.map(interval))).collect::<Result<_, _>>()?;
+    Ok(Portrait::on_manifold(game.manifold(), &view, &file.names)?)
 }

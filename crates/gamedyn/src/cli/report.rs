@@ -22,6 +22,11 @@ pub struct Report {
 }
 
 impl Report {
+    /// A report that is only this `text`.
+    pub fn verbatim(text: &str) -> Self {
+        Self { rows: vec![(String::new(), text.to_owned())], ..Self::default() }
+    }
+
     /// Adds a line to the summary.
     pub fn row(&mut self, label: &str, text: impl Display) {
         self.rows.push((label.to_owned(), text.to_string()));
@@ -82,11 +87,14 @@ impl Report {
 
     pub fn print(self, json: bool) -> Result<ExitCode, Error> {
         let width = self.rows.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0);
+        let gutter = if width > 0 { "  " } else { "" };
         let text = match json {
             true => format!("{}\n", Value::Object(self.fields)),
-            false => {
-                self.rows.iter().map(|(label, text)| format!("{label:width$}  {text}\n")).collect()
-            }
+            false => self
+                .rows
+                .iter()
+                .map(|(label, text)| format!("{label:width$}{gutter}{text}\n"))
+                .collect(),
         };
         match io::stdout().write_all(text.as_bytes()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),

@@ -3,10 +3,10 @@
 use std::f64::consts::LN_2;
 use std::path::Path;
 
-use gamedyn::Profile;
 use gamedyn::formats::tables;
-use gamedyn::games::{AnyGame, NamedGame};
+use gamedyn::games::{AnyGame, NamedGame, Names};
 use gamedyn::geometry::hermitian::Eigen;
+use gamedyn::{Game, Profile};
 
 use crate::error::Error;
 use crate::report::{Report, listed, rounded};
@@ -16,13 +16,31 @@ pub fn in_nats_and_bits(nats: f64) -> String {
     format!("{} nats = {} bits", rounded(nats, 10), rounded(nats / LN_2, 10))
 }
 
-/// Each user's power on each channel, or in each eigenmode from the strongest.
-pub fn allocation(game: &AnyGame, profile: &Profile) -> Profile {
+/// Each user's power in each eigenmode of its covariance, from the strongest.
+pub fn eigenvalues(profile: &Profile) -> Profile {
     let modes = |own: &[f64]| Eigen::of_semidefinite(own).values.into_iter().rev().collect();
-    if matches!(game, AnyGame::Mimo(_)) {
-        Vec::from_iter(profile.strategies().map(modes)).into()
-    } else {
-        profile.clone()
+    Vec::from_iter(profile.strategies().map(modes)).into()
+}
+
+/// Those, or in another kind of game the profile itself.
+pub fn allocation(game: &AnyGame, profile: &Profile) -> Profile {
+    if matches!(game, AnyGame::Mimo(_)) { eigenvalues(profile) } else { profile.clone() }
+}
+
+/// The names that go with an [`allocation`].
+pub fn strategy_names(named: &NamedGame) -> Names {
+    let numbered = |noun: &str| {
+        named
+            .game
+            .layout()
+            .ranges()
+            .map(|own| (1..=own.len()).map(|index| format!("{noun} {index}")).collect())
+            .collect()
+    };
+    match named.game {
+        AnyGame::Mimo(_) => Names { strategies: numbered("mode"), ..named.names.clone() },
+        AnyGame::Power(_) => Names { strategies: numbered("channel"), ..named.names.clone() },
+        _ => named.names.clone(),
     }
 }
 

@@ -3,6 +3,7 @@
 mod games;
 mod learn;
 mod nonlinear;
+mod pictures;
 mod public_roads;
 mod roads;
 mod solve;

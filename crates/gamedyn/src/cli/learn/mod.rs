@@ -24,6 +24,7 @@ use self::line_up::{LineUp, Setting};
 use self::record::{Record, Standing};
 use crate::error::Error;
 use crate::game::{Channels, GameArgs, as_masses, as_players, count, non_negative};
+use crate::picture::Picture;
 use crate::report::{Report, rounded, shown};
 use crate::{progress, roads, wireless};
 
@@ -53,6 +54,8 @@ pub struct Learn {
     /// Write the full tables to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    picture: Picture,
     #[command(flatten)]
     game: GameArgs,
 }
@@ -199,7 +202,8 @@ impl Job<'_> {
             }
             Ok(standings)
         };
-        let (began, mut record) = (Instant::now(), Record::new(folder.is_some()));
+        let (began, mut record) =
+            (Instant::now(), Record::new(folder.is_some() || options.picture.plot.is_some()));
         let (mut played, mut next_look) = (0, 1);
         while more(played)? {
             if played == next_look {
@@ -219,6 +223,7 @@ impl Job<'_> {
         }
         record.add(played, standings(&mut ledger, play.learners(), played)?);
         record.finish(names, &mut self.report, folder)?;
+        options.picture.save(&mut self.report, || Ok(record.charts(names)))?;
 
         let average = ledger.average_profile();
         let last = play.learners()[..average.layout().players()]

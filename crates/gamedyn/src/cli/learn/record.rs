@@ -6,6 +6,7 @@ use gamedyn::analysis::sampling_allowance;
 use gamedyn::dynamics::learners::AnyLearner;
 use gamedyn::formats::tables;
 use gamedyn::games::Names;
+use gamedyn::plot::{Chart, Panel};
 use gamedyn::{Learner, RegretKind};
 
 use crate::error::Error;
@@ -96,6 +97,40 @@ impl Record {
         self.rows.pop_if(|(last, _)| *last == round);
         self.rows.push((round, standings));
         self.next = round + 1 + round / 8;
+    }
+
+    /// The regrets over the rounds, each with the bound if that is on it.
+    pub fn charts(&self, names: &Names) -> Vec<Panel> {
+        let last = self.rows.last().map_or(&[][..], |(_, standings)| standings);
+        let chart = |title: &str, kind: RegretKind| {
+            let regret = |own: &Standing| {
+                let regret = if kind == RegretKind::External { own.external } else { own.internal };
+                // Rounding would stretch a logarithmic axis over 16 decades.
+                if regret.abs() < 1e-12 * own.bound.max(own.internal) { 0.0 } else { regret }
+            };
+            let mut chart =
+                Chart::new(title, "round", "regret per round, where positive").log_x().log_y();
+            for (player, own) in last.iter().enumerate().take(7) {
+                let curve = |value: &dyn Fn(&Standing) -> f64| {
+                    Vec::from_iter(
+                        self.rows.iter().map(|(round, all)| [*round as f64, value(&all[player])]),
+                    )
+                };
+                chart = chart.line(
+                    &if last.len() > 1 { names.player(player) } else { "regret".to_owned() },
+                    curve(&regret),
+                );
+                if own.kind.is_some_and(|bounded| bounded == kind || bounded == RegretKind::Swap) {
+                    chart = chart
+                        .dashed(if player == 0 { "bound" } else { "" }, curve(&|own| own.bound));
+                }
+            }
+            last.iter().any(|own| !regret(own).is_nan()).then(|| chart.into())
+        };
+        chart("External regret", RegretKind::External)
+            .into_iter()
+            .chain(chart("Internal regret", RegretKind::Internal))
+            .collect()
     }
 
     /// Reports the last round, and writes all to `folder`.

@@ -1,9 +1,10 @@
 //! Runs from many starts, their summary and their tables.
 
 use gamedyn::analysis::Sampler;
-use gamedyn::dynamics::{Basins, DynamicsError};
+use gamedyn::dynamics::{Basins, DynamicsError, Simulation};
 use gamedyn::formats::{Cause, FormatError, tables};
 use gamedyn::games::Names;
+use gamedyn::plot::Portrait;
 use gamedyn::{ConvexGame, Flow, Game, Profile};
 use serde_json::json;
 
@@ -64,11 +65,31 @@ impl Job<'_> {
         } else {
             self.simulation.ensemble(flow, profiles).map_err(locate)?
         };
+        let frame = || Ok(Portrait::new(self.game.game.sets(), &self.game.names)?);
+        options.draw_ensemble(frame, &mut flow.clone(), profiles, &mut self.report)?;
         options.describe_ends(&ends, profiles, &self.game.names, &mut self.report)
     }
 }
 
 impl Simulate {
+    /// Draws the runs from the first of the `starts`.
+    pub(super) fn draw_ensemble(
+        &self,
+        frame: impl FnOnce() -> Result<Portrait, Error>,
+        flow: &mut impl Flow,
+        starts: &[Profile],
+        report: &mut Report,
+    ) -> Result<(), Error> {
+        self.picture.save(report, || {
+            let (simulation, mut portrait) =
+                (Simulation::until(self.time).samples(2001).tolerance(1e-7), frame()?.speed(flow));
+            for start in starts.iter().take(40) {
+                portrait = portrait.trajectory("", &simulation.record(flow, start)?);
+            }
+            Ok(vec![portrait.into()])
+        })
+    }
+
     pub(super) fn describe_ends(
         &self,
         ends: &[Profile],

@@ -1,6 +1,5 @@
 //! `gamedyn simulate`.
 
-mod dynamics;
 mod ensemble;
 mod nonlinear;
 mod single;
@@ -8,17 +7,18 @@ mod single;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use gamedyn::Profile;
 use gamedyn::dynamics::Simulation;
 use gamedyn::formats::Loaded;
 use gamedyn::games::NamedGame;
 use gamedyn::integrators::Method;
 use gamedyn::solvers::roads::RoadSolution;
+use gamedyn::{Flow, Profile};
 use indicatif::ProgressBar;
 
-use self::dynamics::DynamicsArgs;
+use crate::dynamics::{DynamicsArgs, Follower, Traits};
 use crate::error::Error;
 use crate::game::{GameArgs, non_negative};
+use crate::picture::Picture;
 use crate::report::Report;
 use crate::{progress, roads};
 
@@ -54,7 +54,7 @@ pub struct Simulate {
     #[arg(long)]
     step: Option<f64>,
     /// The rows of trajectory.csv, both ends included
-    #[arg(long, default_value_t = 101, value_parser = clap::value_parser!(u32).range(2..))]
+    #[arg(long, default_value_t = 101, default_value_if("plot", clap::builder::ArgPredicate::IsPresent, "2001"), value_parser = clap::value_parser!(u32).range(2..))]
     samples: u32,
     /// Stop after this much real time and report how far it got, as Ctrl-C does
     #[arg(long, value_name = "SECONDS", value_parser = non_negative)]
@@ -62,6 +62,8 @@ pub struct Simulate {
     /// Write the full tables to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    picture: Picture,
     #[command(flatten)]
     game: GameArgs,
 }
@@ -117,7 +119,10 @@ impl Simulate {
             spinner,
             report,
         };
-        self.dynamics.run(&mut job)?;
+        if self.dynamics.has_generations() && self.integrator.is_some() {
+            return Error::usage("generations take a --step, but no --integrator");
+        }
+        self.dynamics.run(job.game.game.clone(), self.step, &mut job)?;
         if let Some(folder) = &self.out {
             job.report.row("tables", folder.display());
         }
@@ -142,5 +147,14 @@ impl Simulate {
             (Some(Integrator::OdeSolversDopri5), _) => Method::OdeSolvers5 { tolerance },
             (Some(Integrator::OdeSolversDop853), _) => Method::OdeSolvers8 { tolerance },
         }))
+    }
+}
+
+impl Follower for Job<'_> {
+    fn follow<F: Flow + Clone + Sync>(&mut self, flow: F, traits: Traits<F>) -> Result<(), Error> {
+        match self.starts()? {
+            Some(starts) => self.run_ensemble(&flow, &starts),
+            None => self.run_single(flow, traits),
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use gamedyn::dynamics::GeneralizedReplicator;
 use gamedyn::formats::{Nonlinear, tables};
+use gamedyn::plot::Chart;
 use gamedyn::solvers::nonlinear::examine;
 use gamedyn::{Game, Profile};
 
@@ -26,6 +27,7 @@ impl Simulate {
         let start = game.interior(given, self.seed)?;
         if let Some(starts) = self.starts_on_manifolds(file, &start)? {
             let basins = simulation.basins(&flow, &starts)?;
+            self.draw_ensemble(|| nonlinear::frame(file), &mut flow, &starts, &mut report)?;
             return self
                 .describe_basins(&basins, &starts, &file.names, &mut report)
                 .and(self.describe_ends(&basins.ends, &starts, &file.names, &mut report))
@@ -48,6 +50,15 @@ impl Simulate {
                 game.constraints().ranges().map(|own| &flow.log_slacks(&end.state)[own]),
             ),
         );
+        self.picture.save(&mut report, || {
+            let portrait = nonlinear::frame(file)
+                .ok()
+                .map(|portrait| portrait.speed(&mut flow).trajectory("", &trajectory).into());
+            Ok(portrait
+                .into_iter()
+                .chain([Chart::of_trajectory("", &trajectory, &file.names).into()])
+                .collect())
+        })?;
         if let Some(folder) = &self.out {
             tables::write_trajectory(folder.join("trajectory.csv"), &file.names, &trajectory)?;
             report.row("tables", folder.display());

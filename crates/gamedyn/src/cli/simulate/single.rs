@@ -4,33 +4,21 @@ use gamedyn::analysis::{self, Convergence};
 use gamedyn::dynamics::{Ending, Outcome, ScoreFlow, Simulation};
 use gamedyn::formats::tables;
 use gamedyn::games::AnyGame;
+use gamedyn::plot::{Chart, Portrait};
 use gamedyn::{ConvexGame, Flow, Game, Profile, Regularizer, Trajectory, distance};
 
 use indicatif::ProgressBar;
 
 use super::{Job, MOST_NUMBERS, Simulate};
+use crate::dynamics::Traits;
 use crate::error::Error;
 use crate::game::{as_masses, usual_regularizers};
 use crate::report::{Report, counted, rounded, shown, standing};
 use crate::roads::write_links;
+use crate::wireless::{allocation, strategy_names};
 
 /// A gap this small is called an equilibrium. An integration cannot be trusted much further.
 pub(super) const SETTLED: f64 = 1e-7;
-
-type LogProfile<F> = fn(&F, f64, &[f64]) -> Option<Profile>;
-
-/// What the summary can say of a kind of flow.
-pub struct Traits<F> {
-    /// Whether a start on the boundary stays there.
-    pub keeps_faces: bool,
-    pub log_profile: Option<LogProfile<F>>,
-}
-
-impl<F> Default for Traits<F> {
-    fn default() -> Self {
-        Self { keeps_faces: false, log_profile: None }
-    }
-}
 
 impl Simulate {
     /// One run, with its samples if they are wanted or few.
@@ -43,7 +31,7 @@ impl Simulate {
     ) -> Result<(Outcome, Trajectory), Error> {
         let (has_room, is_wanted) = (
             start.flat().len().saturating_mul(self.samples as usize) <= MOST_NUMBERS,
-            self.out.is_some(),
+            self.out.is_some() || self.picture.plot.is_some(),
         );
         if is_wanted && !has_room {
             return Error::usage(format!(
@@ -110,6 +98,21 @@ impl Job<'_> {
             self.report.record("log_profile", log_profile(&flow, end.time, &end.state));
         }
         self.compare_with_solver(&end.profile)?;
+        options.picture.save(&mut self.report, || {
+            let (game, mut shown) = (&self.game.game, Trajectory::default());
+            trajectory
+                .samples()
+                .iter()
+                .for_each(|(time, profile)| shown.push(*time, allocation(game, profile)));
+            let names = strategy_names(&self.game);
+            let portrait = Portrait::new(game.sets(), &names)
+                .ok()
+                .map(|portrait| portrait.speed(&mut flow).trajectory("", &trajectory).into());
+            Ok(portrait
+                .into_iter()
+                .chain([Chart::of_trajectory("", &shown, &names).into()])
+                .collect())
+        })?;
         crate::wireless::describe(
             &mut self.game,
             &end.profile,

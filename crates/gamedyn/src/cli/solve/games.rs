@@ -4,6 +4,7 @@ use clap::{Args, ValueEnum};
 use gamedyn::analysis::{Concept, gap};
 use gamedyn::formats::tables;
 use gamedyn::games::{AnyGame, FiniteGame, NamedGame, Names};
+use gamedyn::plot::Chart;
 use gamedyn::solvers::convex::ConvexSolver;
 use gamedyn::solvers::finite::{self, Equilibria, FiniteSolver, Listing};
 use gamedyn::solvers::nonlinear::NonlinearSolver;
@@ -68,6 +69,7 @@ impl GameGoal {
                 return correlated(&game, &names, concept, job);
             }
         };
+        job.draw(|| Chart::of_profile("Equilibrium", "strategy", &profiles[0], &named.names))?;
         if let Some(folder) = &job.options.out {
             tables::write_profiles(
                 folder.join("equilibria.csv"),
@@ -220,6 +222,14 @@ fn correlated(
     job.ended(sought, best.status, best.gap, (best.iterations, "pivot"), best.seconds);
     job.report.row("payoffs", listed(&best.payoffs, 8));
     job.report.field("payoffs", best.payoffs);
+    job.draw(|| {
+        let used = || best.distribution.iter().enumerate().filter(|(_, chance)| **chance > 0.0);
+        let outcomes = used()
+            .map(|(outcome, _)| report::actions_at(game.numbering(), outcome, names).join(", "));
+        Chart::new("Equilibrium", "outcome", "probability")
+            .categories(outcomes)
+            .bars("", used().map(|(_, &chance)| chance))
+    })?;
     job.report.distribution(game.numbering(), names, best.distribution, job.options.out.as_deref())
 }
 

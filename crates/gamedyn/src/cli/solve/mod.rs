@@ -12,11 +12,13 @@ use clap::{Args, ValueEnum};
 use gamedyn::Status;
 use gamedyn::formats::Loaded;
 use gamedyn::games::{AnyGame, NamedGame};
+use gamedyn::plot::Chart;
 use gamedyn::solvers::Stopping;
 use indicatif::ProgressBar;
 
 use crate::error::Error;
 use crate::game::{GameArgs, count, non_negative};
+use crate::picture::Picture;
 use crate::progress;
 use crate::report::{Report, counted, rounded};
 
@@ -37,6 +39,8 @@ pub struct Solve {
     /// Write the full tables to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    picture: Picture,
     #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
@@ -132,6 +136,11 @@ impl Job<'_> {
                 Vec::from_iter(names).join(" and ")
             )),
         }
+    }
+
+    /// Draws `chart`, if a picture was asked for.
+    fn draw(&mut self, chart: impl FnOnce() -> Chart) -> Result<(), Error> {
+        self.options.picture.save(&mut self.report, || Ok(vec![chart().into()]))
     }
 
     /// Reports how the search for the `sought` thing ended.

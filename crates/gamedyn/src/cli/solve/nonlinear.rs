@@ -1,13 +1,15 @@
 //! `gamedyn solve` on a game on manifolds.
 
+use gamedyn::analysis::Stability;
 use gamedyn::formats::Nonlinear;
+use gamedyn::plot::Chart;
 use gamedyn::solvers::nonlinear::NonlinearSolver;
 use gamedyn::{Game, Status};
 
 use super::Job;
 use super::games::{GameGoal, Kind};
 use crate::error::Error;
-use crate::nonlinear::{STARTS, describe, describe_all, write};
+use crate::nonlinear::{STARTS, describe, describe_all, frame, write};
 
 impl GameGoal {
     pub(super) fn on_manifolds(&self, file: &Nonlinear, job: &mut Job) -> Result<(), Error> {
@@ -40,7 +42,7 @@ impl GameGoal {
         if first.status == Status::Stalled {
             job.report.row("", match first.point.gap {
                 _ if file.game.has_jumps() => "it did not converge: `abs`, `min` or `max` has a kink, which a variable with two constraints can replace",
-                gap if gap <= job.stopping.gap => "it did not converge: the steps do not die out, so a best point may lie at infinity",
+                gap if gap <= job.stopping.gap => "it did not converge: the gap is small, but the steps do not die out or a player can still gain; there may be no equilibrium, or the best point may lie at infinity",
                 _ => "it did not converge: play may cycle, or no finite multipliers may exist here",
             });
         }
@@ -48,6 +50,19 @@ impl GameGoal {
         if starts.is_some() && first.status == Status::Converged {
             describe_all(file, &found, &mut job.report);
         }
+        job.options.picture.save(&mut job.report, || {
+            let marks = found.iter().map(|(solution, _)| {
+                (&solution.point.profile, solution.point.stability.unwrap_or(Stability::Undecided))
+            });
+            let portrait = frame(file).ok().map(|empty| {
+                marks
+                    .fold(empty, |portrait, (profile, stability)| portrait.mark(profile, stability))
+            });
+            let chart = Chart::new("Equilibrium", "", "value")
+                .categories(file.names.strategies.concat())
+                .bars("", first.point.profile.flat().to_vec());
+            Ok(portrait.map(Into::into).into_iter().chain([chart.into()]).collect())
+        })?;
         let points = Vec::from_iter(found.iter().map(|(solution, _)| &solution.point));
         job.options.out.iter().try_for_each(|folder| write(file, &points, folder))
     }

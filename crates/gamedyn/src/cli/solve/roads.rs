@@ -6,6 +6,7 @@ use clap::Args;
 use gamedyn::Status;
 use gamedyn::formats::tables;
 use gamedyn::games::congestion::CongestionGame;
+use gamedyn::plot::{Chart, network_map};
 use gamedyn::solvers::roads::{self, RoadSolution, RoadSolver};
 
 use super::{Job, Method};
@@ -44,8 +45,9 @@ impl RoadGoal {
             }
             solver = solver.start_on(tables::read_routes(path)?);
         }
-        let spinner = job.spinner.clone();
+        let (spinner, mut gaps) = (job.spinner.clone(), Vec::new());
         let solver = solver.stopping(job.stopping.clone()).on_progress(|now| {
+            gaps.push([now.iterations as f64, now.gap]);
             spinner.set_message(format!(
                 "round {}, gap {:.1e}, {:.0} s",
                 now.iterations, now.gap, now.seconds
@@ -62,6 +64,24 @@ impl RoadGoal {
             describe(&solution, if self.optimum { "optimum" } else { "equilibrium" }, job);
             solution
         };
+        job.options.picture.save(&mut job.report, || {
+            let positions = job.options.game.positions()?;
+            let has_map = !positions.is_empty() || game.network().nodes().len() <= 100;
+            let map =
+                has_map.then(|| network_map("Flows", game.network(), &solution.loads, &positions));
+            gaps.truncate(
+                solution.iterations
+                    + usize::from(gaps.first().is_some_and(|first| first[0] == 0.0)),
+            );
+            Ok(map
+                .into_iter()
+                .chain([Chart::new("Convergence", "round", "relative gap")
+                    .log_y()
+                    .line("", gaps.clone())
+                    .dots("", gaps)
+                    .into()])
+                .collect())
+        })?;
         let Some(folder) = &job.options.out else { return Ok(()) };
         spinner.set_message("writing");
         write_links(folder, game, &solution.flows(), self.optimum)?;

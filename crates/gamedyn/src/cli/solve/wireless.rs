@@ -5,13 +5,14 @@ use std::f64::consts::LN_2;
 use gamedyn::Status;
 use gamedyn::formats::tables;
 use gamedyn::games::{AnyGame, NamedGame, Names};
+use gamedyn::plot::Chart;
 use gamedyn::solvers::wireless::{self, WirelessSolver};
 
 use super::{Job, Method};
 use crate::error::Error;
 use crate::game::Channels;
 use crate::report::{rounded, shown};
-use crate::wireless::{allocation, describe, in_nats_and_bits};
+use crate::wireless::{allocation, describe, in_nats_and_bits, strategy_names};
 
 pub(super) fn solve(mut named: NamedGame, job: &mut Job) -> Result<(), Error> {
     let method = job.method(&[
@@ -38,8 +39,9 @@ pub(super) fn solve(mut named: NamedGame, job: &mut Job) -> Result<(), Error> {
         job.report.row("", "double precision cannot certify a smaller gap by this method");
     }
     describe(&mut named, &solution.profile, &mut job.report, job.options.out.as_deref())?;
-    job.report.row(label, shown(&allocation(&named.game, &solution.profile), &Names::default()));
-    Ok(())
+    let powers = allocation(&named.game, &solution.profile);
+    job.report.row(label, shown(&powers, &Names::default()));
+    job.draw(|| Chart::of_profile("Equilibrium", "power", &powers, &strategy_names(&named)))
 }
 
 fn average(solver: &WirelessSolver, draws: u64, job: &mut Job) -> Result<(), Error> {
@@ -71,6 +73,15 @@ fn average(solver: &WirelessSolver, draws: u64, job: &mut Job) -> Result<(), Err
     }
     job.report.field("sum_capacity_bits", ergodic.capacity / LN_2);
     job.report.field("standard_error", ergodic.standard_error);
+    job.draw(|| {
+        let mut sorted = ergodic.capacities.clone();
+        sorted.sort_by(f64::total_cmp);
+        let shares = sorted
+            .iter()
+            .zip(1..)
+            .map(|(&capacity, rank)| [capacity, f64::from(rank) / sorted.len() as f64]);
+        Chart::new("Outage", "sum capacity (nats)", "share of draws below").line("", shares)
+    })?;
     let Some(folder) = &job.options.out else { return Ok(()) };
     let rows = ergodic
         .capacities
