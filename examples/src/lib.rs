@@ -8,4 +8,7 @@
 #[doc = include_str!("../../docs/equilibria.md")]
 #[doc = include_str!("../../docs/wireless.md")]
 #[doc = include_str!("../../docs/manifolds.md")]
+#[doc = include_str!("../../docs/tutorial.md")]
+#[doc = include_str!("../../docs/gallery.md")]
+#[doc = include_str!("../../docs/architecture.md")]
 struct Manual;
