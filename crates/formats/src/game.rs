@@ -9,7 +9,7 @@ use gamedyn_games::{
 
 use crate::error::Fault;
 use crate::tntp::{self, RoadOptions, Roads};
-use crate::{Cause, FormatError, file, game_file, nfg, read_matrix};
+use crate::{Cause, FormatError, file, game_file, nfg, read_matrix, road_tables};
 
 /// The game that one matrix A stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
@@ -71,6 +71,8 @@ pub struct Nonlinear {
 }
 
 /// Reads a `.nfg`, `.toml`, `.json`, `.csv`, `.tsv` or `.npy` file, or any other as TNTP.
+///
+/// With trips files in the options, a CSV file is a table of links.
 pub fn read_game(path: impl AsRef<Path>, options: &GameOptions) -> Result<Loaded, FormatError> {
     let path = path.as_ref();
     let ending = file::ending(path);
@@ -84,6 +86,16 @@ pub fn read_game(path: impl AsRef<Path>, options: &GameOptions) -> Result<Loaded
         return refuse("a second player's matrix only goes with a matrix in CSV or .npy");
     }
     let loaded = match &*ending {
+        "csv" | "tsv" if !options.roads.trips.is_empty() => {
+            Loaded::Roads(road_tables::read(path, &options.roads)?)
+        }
+        "csv" | "tsv"
+            if options.reading.is_none()
+                && options.column_payoffs.is_none()
+                && road_tables::has_links(path) =>
+        {
+            return Err(Fault::from(Cause::NoTrips).in_file(path));
+        }
         _ if is_matrix => Loaded::Game(read_matrices(path, options)?),
         _ if is_game_file => game_file::read(path, options)?,
         "nfg" => nfg::read(path).map(|(game, names)| {

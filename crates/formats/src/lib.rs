@@ -20,6 +20,7 @@ mod game;
 mod game_file;
 mod matrix;
 pub mod nfg;
+mod road_tables;
 mod sequences;
 mod sheet;
 pub mod tables;

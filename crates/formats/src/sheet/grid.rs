@@ -163,7 +163,7 @@ fn find_header(sheet: &mut Sheet) -> Result<Option<Row>, Fault> {
 
 /// The marks seen within numbers, where a comma may be a decimal one or may group thousands.
 #[derive(Default)]
-struct Marks {
+pub(crate) struct Marks {
     has_point: bool,
     /// The first number with a comma, and its line.
     comma: Option<(usize, String)>,
@@ -173,7 +173,7 @@ struct Marks {
 
 impl Marks {
     #[inline]
-    fn note(&mut self, row: &Row, column: usize) -> Result<(), Fault> {
+    pub(crate) fn note(&mut self, row: &Row, column: usize) -> Result<(), Fault> {
         let cell = row.cell(column);
         self.has_point = self.has_point || cell.contains('.');
         if !self.is_decimal
@@ -191,7 +191,7 @@ impl Marks {
         }
     }
 
-    fn finish(&self) -> Result<(), Fault> {
+    pub(crate) fn finish(&self) -> Result<(), Fault> {
         let Some((line, cell)) = self.comma.as_ref().filter(|_| !self.is_decimal) else {
             return Ok(());
         };

@@ -16,3 +16,5 @@ pub(crate) fn whole_number(text: &str) -> Option<u64> {
         ((0.0..EXACT_BELOW).contains(&value) && value.fract() == 0.0).then_some(value as u64)
     })
 }
+
+pub(crate) use {grid::Marks, rows::Row};

@@ -12,3 +12,5 @@ mod write;
 pub use game::{RoadOptions, Roads, companion, read_game};
 pub use nodes::read_positions;
 pub use write::{write_network, write_trips};
+
+pub(crate) use network::at_link;

@@ -49,7 +49,7 @@ pub(super) fn parse(text: &str) -> Result<NetworkFile, Fault> {
 }
 
 /// Points an error about a link at that link's line.
-pub(super) fn at_link(error: CongestionError, lines: &[usize]) -> Fault {
+pub(crate) fn at_link(error: CongestionError, lines: &[usize]) -> Fault {
     Fault { line: error.link().map(|link| lines[link]), cause: error.into() }
 }
 

@@ -17,7 +17,7 @@ use crate::report::{Report, counted, rounded};
 
 #[derive(Args)]
 pub struct RoadArgs {
-    /// A TNTP trips file; repeat it for several vehicle classes [default: the one beside GAME]
+    /// A TNTP trips file or, with links in CSV, a table of demand; repeat it for several vehicle classes [default: the one beside GAME]
     #[arg(long, value_name = "FILE", help_heading = "Roads")]
     trips: Vec<PathBuf>,
     /// The load of one vehicle of each class, in cars [default: 1]

@@ -104,3 +104,29 @@ fn steep_links_do_not_cause_a_false_stall() {
     let here = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli");
     assert_eq!(json(&here, "solve steep_net.tntp --optimum")["status"], "converged");
 }
+
+/// The roads cost 1 + x and 3, so the first takes two of the five trips.
+#[test]
+fn links_and_demand_in_two_tables() {
+    let folder = crate::folder_with(&[
+        ("links.csv", "from,to,time,capacity,b,power\n1,2,1,1,1,1\n1,2,3,1,0,1\n"),
+        (
+            "excel.csv",
+            "\u{feff}Our roads\r\n\r\nName;Beta;Alpha;Cap;To;From;Free flow time (min)\r\nPré;1;0,5;0,5;2;1;1\r\nB;1;0;1;2;1;3\r\n",
+        ),
+        ("demand.csv", ",origin,destination,trips\n0,1,2,4.5\n1,1,2,0.5\n"),
+        ("bad.csv", "from,to,time,capacity\n1,2,1,1\n1,2,-3,1\n"),
+    ]);
+    for links in ["links.csv", "excel.csv"] {
+        json(folder.path(), &format!("solve {links} --trips demand.csv --out out"));
+        assert_within(&column(&folder.path().join("out/links.csv"), "flow"), &[2.0, 3.0], 1e-9);
+    }
+    crate::assert_refused(
+        folder.path(),
+        &[
+            ("solve links.csv", "--trips"),
+            ("solve demand.csv --trips links.csv", "no column for `time`"),
+            ("solve bad.csv --trips demand.csv", "bad.csv:3"),
+        ],
+    );
+}
