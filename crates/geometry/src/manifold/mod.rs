@@ -173,6 +173,14 @@ impl Manifold {
         });
         (own.entries, own.bends) = (first.entries, second.entries);
         self.append(&own, 0);
+        // Bounds that meet fix their variable, and would leave no interior.
+        let intervals = self.intervals();
+        for kind in &mut self.kinds {
+            if matches!(*kind, Kind::Bound { variable, edge, .. } if intervals[variable] == [edge; 2])
+            {
+                *kind = Kind::Equality;
+            }
+        }
         self
     }
 
