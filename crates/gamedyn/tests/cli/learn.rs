@@ -90,3 +90,21 @@ fn a_file_of_payoffs() {
         ],
     );
 }
+
+#[test]
+fn totals_and_empty_tables_are_not_taken_for_data() {
+    let folder = folder_with(&[
+        ("row.csv", "day,a,b\nMon,1,2\nTue,3,4\nTotal,4,6\n"),
+        ("column.csv", "a,b,Sum\n1,2,3\n"),
+        ("links.csv", "from,to,time,capacity\n1,2,1,1\n"),
+        ("demand.csv", "from,to,demand\n"),
+    ]);
+    assert_refused(
+        folder.path(),
+        &[
+            ("learn --payoffs row.csv", "row.csv:4: `Total`"),
+            ("learn --payoffs column.csv", "column.csv:1: `Sum`"),
+            ("solve links.csv --trips demand.csv", "no rows"),
+        ],
+    );
+}
