@@ -28,10 +28,9 @@ impl Simulate {
         if let Some(starts) = self.starts_on_manifolds(file, &start)? {
             let basins = simulation.basins(&flow, &starts)?;
             self.draw_ensemble(|| nonlinear::frame(file), &mut flow, &starts, &mut report)?;
-            return self
-                .describe_basins(&basins, &starts, &file.names, &mut report)
-                .and(self.describe_ends(&basins.ends, &starts, &file.names, &mut report))
-                .map(|()| report);
+            self.describe_basins(&basins, &starts, &file.names, &mut report)?;
+            self.describe_ends(&basins.ends, &starts, &file.names, &mut report)?;
+            return Ok(report);
         }
         let is_moved =
             given.is_some_and(|given| gamedyn::distance(given.flat(), start.flat()) > 1e-9);
