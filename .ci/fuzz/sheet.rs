@@ -2,7 +2,7 @@
 #![no_main]
 
 use gamedyn_formats::tables::{PayoffRows, read_routes};
-use gamedyn_formats::{GameOptions, read_game, read_matrix};
+use gamedyn_formats::{GameOptions, RoadOptions, read_game, read_matrix};
 use gamedyn_fuzz::saved;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -14,7 +14,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             assert!(payoffs.iter().all(|payoff| payoff.is_finite()));
         }
     }
-    let mut options = GameOptions::default();
-    options.roads.trips.push(path.clone());
-    drop(read_game(&path, &options));
+    let roads = RoadOptions::default().trips([&path]);
+    drop(read_game(&path, &GameOptions::default().roads(roads)));
 });

@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (again, _) = nfg::read(&path).unwrap();
     assert_eq!(game.actions(), again.actions());
     for player in 0..game.actions().len() {
-        for outcome in 0..game.outcomes() {
+        for outcome in 0..game.outcome_count() {
             assert_eq!(game.payoff(player, outcome), again.payoff(player, outcome));
         }
     }
