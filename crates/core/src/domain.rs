@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use crate::vector::{add_scaled, scale};
-use crate::{Lanes, Norm, distance, sup_norm, with_scratch};
+use crate::{Lanes, Norm, sup_distance, sup_norm, with_scratch};
 
 /// A closed convex set of strategies, in coordinates where the dot product is the pairing.
 pub trait Domain {
@@ -31,7 +31,8 @@ pub trait Domain {
                 } else {
                     sup_norm(point.iter().copied())
                 };
-                point.iter().all(|x| x.is_finite()) && distance(point, nearest) <= tolerance * size
+                point.iter().all(|x| x.is_finite())
+                    && sup_distance(point, nearest) <= tolerance * size
             })
     }
 

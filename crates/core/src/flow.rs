@@ -16,9 +16,9 @@ pub trait VectorField {
         1.0
     }
 
-    /// A good fixed step, if f jumps so often that an adaptive method would stall.
-    fn fixed_step(&self) -> Option<f64> {
-        None
+    /// How smooth f is, which decides the method that suits it.
+    fn smoothness(&self) -> Smoothness {
+        Smoothness::Smooth
     }
 
     /// Why the velocity was last not a number, if the field can say.
@@ -36,6 +36,50 @@ pub trait VectorField {
     /// [`normalize`](Self::normalize) in each lane.
     fn normalize_lanes(&mut self, state: &mut [Lanes]) {
         Lanes::one_by_one(&[], state, |_, _, state| self.normalize(state));
+    }
+}
+
+/// How smooth a [`VectorField`] is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Smoothness {
+    /// It has many derivatives, so a high order pays.
+    Smooth,
+    /// It has kinks, or jumps that a solution crosses at once. Each wastes a step of high order.
+    Kinked,
+    /// A solution may slide along a jump, where steps that only adapt would shrink to nothing.
+    Jumps {
+        /// A good step for such a stretch.
+        step: f64,
+    },
+    /// It stands for a map in discrete time, which is Euler's method.
+    Discrete {
+        /// The map's step.
+        step: f64,
+    },
+}
+
+impl Smoothness {
+    /// The step that the field asks for, if it needs one.
+    pub fn step(self) -> Option<f64> {
+        match self {
+            Self::Smooth | Self::Kinked => None,
+            Self::Jumps { step } | Self::Discrete { step } => Some(step),
+        }
+    }
+
+    /// That of a field with both parts.
+    pub fn and(self, other: Self) -> Self {
+        match (self.step(), other.step()) {
+            (Some(own), Some(theirs)) if theirs < own => other,
+            (None, _) if other != Self::Smooth => other,
+            _ => self,
+        }
+    }
+
+    /// That of the same field, `rate` times as fast.
+    pub fn at_rate(self, rate: f64) -> Self {
+        if let Self::Jumps { step } = self { Self::Jumps { step: step / rate } } else { self }
     }
 }
 

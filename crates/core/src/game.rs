@@ -1,4 +1,4 @@
-use crate::{Domain, Lanes, Layout, sup_norm, with_scratch};
+use crate::{Domain, Lanes, Layout, Shape, sup_norm, with_scratch};
 
 /// Players who each maximise a payoff. A cost enters with a minus sign.
 ///
@@ -12,7 +12,7 @@ pub trait Game {
 
     /// Writes what learners respond to at `time`: Φ(x), unless the game changes with time.
     ///
-    /// On a simplex it may leave out an amount that all strategies earn, and so keep more digits.
+    /// On a simplex it may leave out a constant that all strategies earn, and so keep more digits.
     #[inline(always)]
     fn incentives(&mut self, _time: f64, profile: &[f64], payoffs: &mut [f64]) {
         self.evaluate(profile, payoffs);
@@ -43,7 +43,9 @@ pub trait Game {
     fn jacobian(&mut self, profile: &[f64], jacobian: &mut [f64]) {
         let dim = profile.len();
         let size = sup_norm(profile.iter().copied());
-        let step = 1e-5 * if size > 0.0 { size } else { 1.0 };
+        // The differences of an affine Φ are exact at any step, and a long one keeps rounding out.
+        let step =
+            if self.shape().is_affine { 1.0 } else { 1e-5 } * if size > 0.0 { size } else { 1.0 };
         with_scratch(2 * dim, |scratch| {
             let (moved, payoffs) = scratch.split_at_mut(dim);
             moved.copy_from_slice(profile);
@@ -75,16 +77,6 @@ pub trait Game {
     fn shape(&self) -> Shape {
         Shape::default()
     }
-}
-
-/// Facts about a game's evaluation Φ. `false` means not known.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Shape {
-    /// Φ is an affine function of the profile.
-    pub is_affine: bool,
-    /// A strategy that nothing improves to first order is a best reply. So it is in finite and
-    /// population games, and where each payoff is concave in the player's own strategy.
-    pub is_concave: bool,
 }
 
 /// A game in which each player chooses from a convex set.

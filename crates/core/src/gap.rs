@@ -1,11 +1,11 @@
-use crate::{ConvexGame, Domain, distance, dot, sup_norm, with_scratch};
+use crate::{ConvexGame, Domain, dot, sup_distance, sup_norm, with_scratch};
 
 /// What each player could gain, to first order, by deviating: max over z of ⟨Φ(x), z − x⟩.
 ///
 /// On an unbounded set that is infinite almost everywhere, so there the residual of a projected
 /// step stands in for it, in the same units. All are zero exactly at an equilibrium. Gives `None`
 /// if `profile` has the wrong length.
-pub fn player_gaps(game: &mut (impl ConvexGame + ?Sized), profile: &[f64]) -> Option<Vec<f64>> {
+pub fn player_gains(game: &mut (impl ConvexGame + ?Sized), profile: &[f64]) -> Option<Vec<f64>> {
     if profile.len() != game.layout().dim() {
         return None;
     }
@@ -19,7 +19,11 @@ pub fn player_gaps(game: &mut (impl ConvexGame + ?Sized), profile: &[f64]) -> Op
             true => set.support(payoffs) - dot(payoffs, strategy),
             false => residual(set, strategy, payoffs),
         };
-        if payoffs.iter().any(|payoff| payoff.is_nan()) { f64::NAN } else { gap.max(0.0) }
+        if gap.is_nan() || payoffs.iter().any(|payoff| payoff.is_nan()) {
+            f64::NAN
+        } else {
+            gap.max(0.0)
+        }
     });
     Some(gaps.collect())
 }
@@ -35,7 +39,7 @@ fn residual(set: &impl Domain, strategy: &[f64], payoffs: &[f64]) -> f64 {
             .zip(strategy.iter().zip(payoffs))
             .for_each(|(moved, (x, v))| *moved = x + step.min(f64::MAX) * v);
         set.project(moved, nearest);
-        push * distance(nearest, strategy)
+        push * sup_distance(nearest, strategy)
     })
 }
 

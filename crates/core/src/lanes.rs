@@ -18,7 +18,7 @@ pub trait Real:
     fn times_plus(self, factor: Self, term: Self) -> Self;
 
     /// eˣ for x < 700, to within two units in the last place. Results below 10⁻³⁰⁷ may be 0.
-    fn decay(self) -> Self;
+    fn fast_exp(self) -> Self;
 
     /// Applies `function` to each lane.
     #[inline(always)]
@@ -85,13 +85,13 @@ impl Real for f64 {
     }
 
     #[inline(always)]
-    fn decay(self) -> Self {
+    fn fast_exp(self) -> Self {
         exponential::of_one(self)
     }
 }
 
 /// One number for each of several independent runs. Compute with it inside [`vectorized`].
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub struct Lanes(pub [f64; Lanes::COUNT]);
 
@@ -140,7 +140,7 @@ impl Real for Lanes {
     }
 
     #[inline(always)]
-    fn decay(self) -> Self {
+    fn fast_exp(self) -> Self {
         exponential::of_lanes(self)
     }
 }

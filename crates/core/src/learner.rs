@@ -63,6 +63,7 @@ impl RegretBound {
 /// What a learner's play is compared with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum RegretKind {
     /// The best fixed action.
     External,

@@ -2,8 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::vector::length_from;
-use crate::{Domain, Lanes, dot, sup_norm, with_scratch};
+use crate::{Domain, Lanes, Norm, dot, sup_norm, with_scratch};
 
 /// A convex function F on a set, which turns scores into a strategy. It need not be differentiable.
 ///
@@ -104,36 +103,8 @@ pub struct Convexity {
     pub norm: Norm,
 }
 
-/// A norm on strategies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Norm {
-    /// Σ|x|, whose dual is the largest |v|.
-    Sum,
-    /// √Σx², which is its own dual.
-    Euclidean,
-}
-
-impl Norm {
-    /// The norm of a difference of strategies.
-    pub fn of(self, vector: &[f64]) -> f64 {
-        match self {
-            Self::Sum => vector.iter().map(|x| x.abs()).sum(),
-            Self::Euclidean => length_from(0.0, vector),
-        }
-    }
-
-    /// The dual norm of a vector of payoffs.
-    pub fn dual_of(self, covector: &[f64]) -> f64 {
-        match self {
-            Self::Sum => sup_norm(covector.iter().copied()),
-            Self::Euclidean => self.of(covector),
-        }
-    }
-}
-
 /// A regulariser of any type, so that each player can have a different one.
-pub type AnyRegularizer = Arc<dyn Regularizer + Send + Sync>;
+pub type DynRegularizer = Arc<dyn Regularizer + Send + Sync>;
 
 /// The methods of [`Regularizer`] for a type that wraps one, given the method that returns it.
 #[macro_export]

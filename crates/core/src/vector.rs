@@ -3,9 +3,10 @@
 use crate::Real;
 
 /// The dot product. A factor of 0 cancels even an infinite one, such as an unused strategy's score.
-#[inline]
+#[inline(always)]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).fold(0.0, |sum, (&a, &b)| if a == 0.0 || b == 0.0 { sum } else { sum + a * b })
+    let len = a.len().min(b.len());
+    sum_by([&a[..len], &b[..len]], |[a, b]| if (a == 0.0) | (b == 0.0) { 0.0 } else { a * b })
 }
 
 /// The largest absolute value, or NaN if there is one.
@@ -18,7 +19,7 @@ pub fn sup_norm(values: impl IntoIterator<Item = f64>) -> f64 {
 
 /// The largest difference between coordinates of `a` and `b`.
 #[inline]
-pub fn distance(a: &[f64], b: &[f64]) -> f64 {
+pub fn sup_distance(a: &[f64], b: &[f64]) -> f64 {
     sup_norm(a.iter().zip(b).map(|(a, b)| a - b))
 }
 

@@ -1,4 +1,4 @@
-use std::cell::RefCell;
+use std::cell::Cell;
 
 use crate::graph::Node;
 use crate::operation::Operation;
@@ -6,7 +6,7 @@ use crate::{Expr, Graph};
 
 thread_local! {
     /// The value of each node during an evaluation.
-    static REGISTERS: RefCell<Vec<f64>> = const { RefCell::new(Vec::new()) };
+    static REGISTERS: Cell<Vec<f64>> = const { Cell::new(Vec::new()) };
 }
 
 /// Several expressions, compiled into one straight run of operations that threads can share.
@@ -70,22 +70,28 @@ impl Formulas {
 
     /// Writes the outputs at `inputs`. A missing input counts as NaN.
     pub fn evaluate(&self, inputs: &[f64], outputs: &mut [f64]) {
-        REGISTERS.with_borrow_mut(|registers| {
-            registers.resize(registers.len().max(self.nodes.len()), 0.0);
-            for (index, node) in self.nodes.iter().enumerate() {
-                registers[index] = match *node {
-                    Node::Constant(bits) => f64::from_bits(bits),
-                    Node::Variable(input) => inputs.get(input).copied().unwrap_or(f64::NAN),
-                    Node::Apply(operation, [a, b]) => {
-                        operation.apply(registers[a as usize], registers[b as usize])
-                    }
-                };
-            }
-            outputs
-                .iter_mut()
-                .zip(&self.outputs)
-                .for_each(|(output, &node)| *output = registers[node as usize]);
-        });
+        self.evaluate_many::<1>(inputs.as_chunks().0, outputs.as_chunks_mut().0);
+    }
+
+    /// The same at `N` points side by side, which share the cost of reading the operations.
+    #[inline(always)]
+    pub fn evaluate_many<const N: usize>(&self, inputs: &[[f64; N]], outputs: &mut [[f64; N]]) {
+        let mut memory = REGISTERS.take();
+        memory.resize(memory.len().max(N * self.nodes.len()), 0.0);
+        let registers = memory.as_chunks_mut::<N>().0;
+        for (index, node) in self.nodes.iter().enumerate() {
+            registers[index] = match *node {
+                Node::Constant(bits) => [f64::from_bits(bits); N],
+                Node::Variable(input) => inputs.get(input).copied().unwrap_or([f64::NAN; N]),
+                Node::Apply(operation, [a, b]) => {
+                    operation.apply_to_all(registers[a as usize], registers[b as usize])
+                }
+            };
+        }
+        for (output, &node) in outputs.iter_mut().zip(&self.outputs) {
+            *output = registers[node as usize];
+        }
+        REGISTERS.set(memory);
     }
 
     /// The outputs at `inputs`.

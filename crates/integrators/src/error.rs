@@ -4,7 +4,7 @@
 pub enum IntegrationError {
     /// A step, a tolerance or a time is out of range.
     #[error("the {name} cannot be {value:?}")]
-    Setting {
+    Parameter {
         /// The setting's name.
         name: &'static str,
         /// Its value.
@@ -12,7 +12,7 @@ pub enum IntegrationError {
     },
     /// The start does not fit the field.
     #[error("the start has {found} coordinates, where {expected} are needed")]
-    Dimension {
+    Length {
         /// The field's dimension.
         expected: usize,
         /// The start's.

@@ -1,10 +1,9 @@
 use aligned_vec::{AVec, CACHELINE_ALIGN};
 use gamedyn_core::{VectorField, vectorized};
-use serde::{Deserialize, Serialize};
 
 use crate::method::Pace;
 use crate::stages::{Stages, Verdict, plan};
-use crate::{IntegrationError, Method};
+use crate::{Effort, IntegrationError, Method};
 
 /// A solution of y' = f(t, y) in progress.
 pub struct Integrator<'a, F: ?Sized> {
@@ -36,15 +35,6 @@ enum Phase {
     Dense,
 }
 
-/// The work that an integration took.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Effort {
-    /// The steps that were accepted.
-    pub steps: u64,
-    /// The evaluations of the field.
-    pub evaluations: u64,
-}
-
 impl<'a, F: VectorField + ?Sized> Integrator<'a, F> {
     /// Starts at `state` at `time`.
     pub fn new(
@@ -55,10 +45,10 @@ impl<'a, F: VectorField + ?Sized> Integrator<'a, F> {
     ) -> Result<Self, IntegrationError> {
         let (tableau, pace) = method.parts(field)?;
         if state.len() != field.dim() {
-            return Err(IntegrationError::Dimension { expected: field.dim(), found: state.len() });
+            return Err(IntegrationError::Length { expected: field.dim(), found: state.len() });
         }
         if !time.is_finite() {
-            return Err(IntegrationError::Setting { name: "starting time", value: time });
+            return Err(IntegrationError::Parameter { name: "starting time", value: time });
         }
         Ok(Self {
             stages: Stages::new(tableau, pace, state.len(), field.error_floor()),
@@ -114,7 +104,7 @@ impl<'a, F: VectorField + ?Sized> Integrator<'a, F> {
     /// Takes one step, which does not pass `end`. ode_solvers takes several of its own.
     pub fn step_towards(&mut self, end: f64) -> Result<(), IntegrationError> {
         if !(end > self.time && end.is_finite()) {
-            return Err(IntegrationError::Setting { name: "end time", value: end });
+            return Err(IntegrationError::Parameter { name: "end time", value: end });
         }
         while self.breaks.pop_if(|next| *next <= self.time).is_some() {
             (self.piece[0], self.phase) = (self.time.next_up(), Phase::Fresh);
@@ -189,17 +179,17 @@ impl<'a, F: VectorField + ?Sized> Integrator<'a, F> {
     pub fn interpolate(&mut self, time: f64, state: &mut [f64]) -> Result<(), IntegrationError> {
         let (start, earlier) = (self.earlier.0, &self.earlier.1[..]);
         if state.len() != earlier.len() {
-            return Err(IntegrationError::Dimension {
-                expected: earlier.len(),
-                found: state.len(),
-            });
+            return Err(IntegrationError::Length { expected: earlier.len(), found: state.len() });
         }
         if time == self.time {
             state.copy_from_slice(&self.state);
             return Ok(());
         }
         if !(start..self.time).contains(&time) {
-            return Err(IntegrationError::Setting { name: "time to interpolate at", value: time });
+            return Err(IntegrationError::Parameter {
+                name: "time to interpolate at",
+                value: time,
+            });
         }
         #[cfg(feature = "ode_solvers")]
         if let Pace::External(tolerance) = self.pace {

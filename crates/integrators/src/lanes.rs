@@ -23,7 +23,7 @@ impl LaneIntegrator {
     /// Room for solutions of `field`, or `None` if `method` cannot work on lanes.
     pub fn new(field: &impl VectorField, method: Method) -> Result<Option<Self>, IntegrationError> {
         let (tableau, pace) = method.parts(field)?;
-        Ok(matches!(pace, Pace::Fixed(_) | Pace::Adaptive(_)).then(|| Self {
+        Ok(matches!(pace, Pace::Fixed(_) | Pace::Adaptive(_) | Pace::Floored(..)).then(|| Self {
             pace,
             stages: Stages::new(tableau, pace, field.dim(), field.error_floor()),
             state: vec![Lanes::default(); field.dim()],
@@ -31,7 +31,7 @@ impl LaneIntegrator {
         }))
     }
 
-    /// Takes `groups`, which are states on lanes, end to end, from time 0 to `end`.
+    /// Takes `groups`, which are states on lanes, end to end, from the first of `times` to the second.
     ///
     /// Gives `false`, and leaves them half done, as soon as `goes_on` does. An error comes with the
     /// position of the first solution that fails.
@@ -39,15 +39,15 @@ impl LaneIntegrator {
         &mut self,
         field: &mut impl VectorField,
         groups: &mut [Lanes],
-        end: f64,
+        times: [f64; 2],
         goes_on: &dyn Fn() -> bool,
     ) -> Result<bool, Failure> {
-        let dim = self.state.len();
+        let (dim, [start, end]) = (self.state.len(), times);
         if dim != field.dim() || !groups.len().is_multiple_of(dim) {
-            return Err((0, IntegrationError::Dimension { expected: dim, found: groups.len() }));
+            return Err((0, IntegrationError::Length { expected: dim, found: groups.len() }));
         }
-        if !(0.0..f64::INFINITY).contains(&end) {
-            return Err((0, IntegrationError::Setting { name: "end time", value: end }));
+        if !(start.is_finite() && (start..f64::INFINITY).contains(&end)) {
+            return Err((0, IntegrationError::Parameter { name: "end time", value: end }));
         }
         if groups.is_empty() {
             return Ok(true);
@@ -55,8 +55,8 @@ impl LaneIntegrator {
         vectorized(
             #[inline(always)]
             || match dim {
-                3 => self.run(3, field, groups, end, goes_on),
-                _ => self.run(dim, field, groups, end, goes_on),
+                3 => self.run(3, field, groups, times, goes_on),
+                _ => self.run(dim, field, groups, times, goes_on),
             },
         )
     }
@@ -67,14 +67,14 @@ impl LaneIntegrator {
         dim: usize,
         field: &mut impl VectorField,
         groups: &mut [Lanes],
-        end: f64,
+        times: [f64; 2],
         goes_on: &dyn Fn() -> bool,
     ) -> Result<bool, Failure> {
         let Self { pace, stages, state, openings } = self;
-        let state = &mut state[..dim];
+        let (state, [start, end]) = (&mut state[..dim], times);
         openings.clear();
         for group in groups.chunks_exact(dim) {
-            field.velocity_lanes(Lanes::splat(0.0), group, stages.ends().0);
+            field.velocity_lanes(Lanes::splat(start), group, stages.ends().0);
             openings.extend_from_slice(stages.ends().0);
             openings.push(stages.first_step());
         }
@@ -95,7 +95,7 @@ impl LaneIntegrator {
                 let opening = &openings[group * (dim + 1)..][..=dim];
                 copy(&groups[group * dim..][..dim], place, state, lane);
                 copy(&opening[..dim], place, stages.ends().0, lane);
-                (time.0[lane], planned.0[lane]) = (0.0, opening[dim].0[place]);
+                (time.0[lane], planned.0[lane]) = (start, opening[dim].0[place]);
                 (members[lane], busy) = (member, busy | 1 << lane);
             }
             if busy == 0 || (round % 64 == 63 && !goes_on()) {

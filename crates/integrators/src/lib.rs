@@ -30,6 +30,7 @@
 //! # Ok::<(), gamedyn_integrators::IntegrationError>(())
 //! ```
 
+mod effort;
 mod error;
 #[cfg(feature = "ode_solvers")]
 mod external;
@@ -39,7 +40,8 @@ mod method;
 mod stages;
 mod tableau;
 
+pub use effort::Effort;
 pub use error::IntegrationError;
-pub use integrator::{Effort, Integrator};
+pub use integrator::Integrator;
 pub use lanes::LaneIntegrator;
 pub use method::Method;

@@ -1,4 +1,4 @@
-use gamedyn_core::VectorField;
+use gamedyn_core::{Smoothness, VectorField};
 use serde::{Deserialize, Serialize};
 
 use crate::IntegrationError;
@@ -9,12 +9,20 @@ use crate::tableau::{DORMAND_PRINCE_5, DORMAND_PRINCE_8, EULER, RUNGE_KUTTA_4, T
 /// A tolerance is the error allowed in one step, in each coordinate y, as a share of |y| plus the
 /// field's [`error_floor`](VectorField::error_floor).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Method {
     /// Euler's method, of order 1. On scores it is the exponential weights algorithm.
     Euler {
         /// The length of a step.
         step: f64,
+    },
+    /// Euler's method with steps that adapt, but never below a least one, and so can slide along a jump.
+    AdaptiveEuler {
+        /// The length of a step that stands whatever its error.
+        least_step: f64,
+        /// The error allowed in a longer step, which is at most 500 times as long.
+        tolerance: f64,
     },
     /// The classic Runge–Kutta method, of order 4.
     RungeKutta4 {
@@ -57,18 +65,20 @@ impl Default for Method {
 pub(crate) enum Pace {
     Fixed(f64),
     Adaptive(f64),
+    /// A least step, and the tolerance of longer ones.
+    Floored(f64, f64),
     #[cfg(feature = "ode_solvers")]
     External(f64),
 }
 
 impl Method {
-    /// The method that suits `field` at `tolerance`: Euler's if the field asks for a fixed step,
-    /// and otherwise the faster adaptive one.
+    /// The fastest method that suits the [smoothness](Smoothness) of `field`, at `tolerance`.
     pub fn suited_to(field: &(impl VectorField + ?Sized), tolerance: f64) -> Self {
-        match field.fixed_step() {
-            Some(step) => Self::Euler { step },
-            None if tolerance > 1e-7 => Self::DormandPrince5 { tolerance },
-            None => Self::DormandPrince8 { tolerance },
+        match field.smoothness() {
+            Smoothness::Discrete { step } => Self::Euler { step },
+            Smoothness::Jumps { step } => Self::AdaptiveEuler { least_step: step, tolerance },
+            Smoothness::Smooth if tolerance <= 1e-7 => Self::DormandPrince8 { tolerance },
+            _ => Self::DormandPrince5 { tolerance },
         }
     }
 
@@ -79,15 +89,18 @@ impl Method {
         let at_least = |least: f64, name, value: f64| match (least..f64::INFINITY).contains(&value)
         {
             true => Ok(value),
-            false => Err(IntegrationError::Setting { name, value }),
+            false => Err(IntegrationError::Parameter { name, value }),
         };
         let step = |step| at_least(f64::MIN_POSITIVE, "step", step);
-        let tolerance = |tolerance| match field.fixed_step() {
+        let tolerance = |tolerance| match field.smoothness().step() {
             Some(_) => Err(IntegrationError::NeedsFixedStep),
             None => at_least(1e-16, "tolerance", tolerance),
         };
         Ok(match self {
             Self::Euler { step: length } => (&EULER, Pace::Fixed(step(length)?)),
+            Self::AdaptiveEuler { least_step, tolerance } => {
+                (&EULER, Pace::Floored(step(least_step)?, at_least(1e-16, "tolerance", tolerance)?))
+            }
             Self::RungeKutta4 { step: length } => (&RUNGE_KUTTA_4, Pace::Fixed(step(length)?)),
             Self::DormandPrince5 { tolerance: error } => {
                 (&DORMAND_PRINCE_5, Pace::Adaptive(tolerance(error)?))

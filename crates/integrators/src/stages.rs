@@ -57,7 +57,11 @@ impl<T: Real> Stages<T> {
             fastest = fastest.larger(v.map(f64::abs));
         }
         poison(velocity)
-            + if let Pace::Fixed(step) = pace { T::splat(step) } else { T::splat(0.1) / fastest }
+            + if let Pace::Fixed(step) | Pace::Floored(step, _) = pace {
+                T::splat(step)
+            } else {
+                T::splat(0.1) / fastest
+            }
     }
 
     /// Computes the stages in `rows` of a step from `state`.
@@ -96,7 +100,7 @@ impl<T: Real> Stages<T> {
             Pace::Fixed(length) => {
                 return Verdict { error: poison(self.ends().1), next_step: T::splat(length) };
             }
-            Pace::Adaptive(tolerance) => tolerance,
+            Pace::Adaptive(tolerance) | Pace::Floored(_, tolerance) => tolerance,
             #[cfg(feature = "ode_solvers")]
             Pace::External(tolerance) => tolerance,
         };
@@ -109,9 +113,18 @@ impl<T: Real> Stages<T> {
         let error =
             error * step * T::splat(1.0 / tolerance) + poison(&self.ends().1[..state.len()]);
         let growth = match self.tableau.order {
+            1 => error.map(|error| growth(error, |log| log >> 1)),
             8 => error.map(|error| growth(error, |log| log >> 3)),
             _ => error.map(|error| growth(error, |log| (log >> 3) + (log >> 4) + (log >> 6))),
         };
+        if let Pace::Floored(least, _) = self.pace {
+            // The factor leaves room for the rounding of a step's ends.
+            let excused = |error: f64, step| if step < 1.5 * least { 0.0 * error } else { error };
+            // Longer steps would be unstable, and hover around a rest point at the tolerance.
+            let next_step =
+                (step * growth).larger(T::splat(least)).map(|step| step.min(500.0 * least));
+            return Verdict { error: error.zip(step, excused), next_step };
+        }
         Verdict { error, next_step: step * growth }
     }
 

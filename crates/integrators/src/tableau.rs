@@ -16,8 +16,13 @@ pub(crate) struct Tableau {
     pub order: u32,
 }
 
-pub(crate) const EULER: Tableau =
-    Tableau { rows: &[(1.0, &[1.0])], errors: &[], dense_rows: &[], dense: &[], order: 1 };
+pub(crate) const EULER: Tableau = Tableau {
+    rows: &[(1.0, &[1.0])],
+    errors: &[&[-0.5, 0.5]],
+    dense_rows: &[],
+    dense: &[],
+    order: 1,
+};
 
 pub(crate) const RUNGE_KUTTA_4: Tableau = Tableau {
     rows: &[
@@ -26,6 +31,7 @@ pub(crate) const RUNGE_KUTTA_4: Tableau = Tableau {
         (1.0, &[0.0, 0.0, 1.0]),
         (1.0, &[1.0 / 6.0, 1.0 / 3.0, 1.0 / 3.0, 1.0 / 6.0]),
     ],
+    errors: &[],
     order: 4,
     ..EULER
 };

@@ -178,13 +178,13 @@ fn each_lane_follows_its_own_solution() {
     for method in [Method::DormandPrince5 { tolerance: 1e-10 }, Method::default()] {
         let mut integrator = LaneIntegrator::new(&field, method).unwrap().unwrap();
         let mut state = [start];
-        integrator.advance(&mut field, &mut state, 2.0, &|| true).unwrap();
+        integrator.advance(&mut field, &mut state, [0.0, 2.0], &|| true).unwrap();
         assert!(
             state[0].0.iter().zip(start.0).all(|(y, y0)| (y - y0 / (1.0 - 2.0 * y0)).abs() < 1e-8)
         );
 
         state[0].0[5] = 1.0;
-        let result = integrator.advance(&mut field, &mut state, 2.0, &|| true);
+        let result = integrator.advance(&mut field, &mut state, [0.0, 2.0], &|| true);
         assert!(
             matches!(result, Err((5, IntegrationError::BlowUp { time })) if (time - 1.0).abs() < 1e-6)
         );
