@@ -13,7 +13,7 @@
 //! regularisers act: entropy is then `VonNeumann`'s.
 //!
 //! [`Product`] joins sets, [`Sum`] joins regularisers, and [`Hessian`] is a regulariser's metric.
-//! A [`Standard`] regulariser is any of the above, chosen at run time by its [`Family`].
+//! A [`AnyRegularizer`] regulariser is any of the above, chosen at run time by its [`Family`].
 //!
 //! ```
 //! use gamedyn_core::Regularizer;
@@ -57,7 +57,7 @@ pub use error::GeometryError;
 pub use manifold::Manifold;
 pub use metrics::{Hessian, Shahshahani};
 pub use regularizers::{
-    Burg, Entropy, Euclidean, Family, FermiDirac, Kernel, Separable, Standard, Sum, Tsallis,
+    AnyRegularizer, Burg, Entropy, Euclidean, Family, FermiDirac, Kernel, Separable, Sum, Tsallis,
     kernels,
 };
 pub use sets::{Ball, Bounds, Budget, Product, Set, Simplex};

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use gamedyn_core::{AnyRegularizer, Convexity, Domain, Lanes, Norm, Regularizer, distance, dot};
+use gamedyn_core::{
+    Convexity, Domain, DynRegularizer, Lanes, Norm, Regularizer, dot, sup_distance,
+};
 use gamedyn_geometry::kernels::Power;
 use gamedyn_geometry::{
     Ball, Bounds, Budget, Euclidean, Family, Product, Set, Simplex, Spectrahedron, Sum,
@@ -38,8 +40,8 @@ fn sets() -> Vec<Set> {
 }
 
 /// Each regulariser on each set where it is defined, and whether it is steep.
-fn regularizers() -> Vec<(AnyRegularizer, bool)> {
-    fn steep(regularizer: impl Regularizer + Send + Sync + 'static) -> (AnyRegularizer, bool) {
+fn regularizers() -> Vec<(DynRegularizer, bool)> {
+    fn steep(regularizer: impl Regularizer + Send + Sync + 'static) -> (DynRegularizer, bool) {
         (Arc::new(regularizer), true)
     }
     let mut all = Vec::new();
@@ -48,7 +50,7 @@ fn regularizers() -> Vec<(AnyRegularizer, bool)> {
         for family in [Family::Entropy, tsallis[0], tsallis[1], Family::Burg] {
             all.extend(family.on(set.clone()).map(steep));
         }
-        all.push((Arc::new(Euclidean(set)) as AnyRegularizer, false));
+        all.push((Arc::new(Euclidean(set)) as DynRegularizer, false));
     }
     let mixed = Sum::new([5, 8, 9].map(|index| all[index].0.clone())).unwrap();
     all.push((Arc::new(mixed), false));
@@ -68,7 +70,7 @@ fn add(a: &[f64], factor: f64, b: &[f64]) -> Vec<f64> {
 }
 
 /// Keeps only the defining methods, so that the trait's defaults are held to the exact ones.
-struct Bare(AnyRegularizer);
+struct Bare(DynRegularizer);
 
 impl Regularizer for Bare {
     fn domain(&self) -> &dyn Domain {
@@ -104,7 +106,7 @@ proptest! {
             let dim = set.dim();
             let project = |y: &[f64]| written(dim, |x| set.project(&y[..dim], x));
             let (x, other, v) = (project(&a), project(&b), &v[..dim]);
-            prop_assert!(set.contains(&x, 1e-14) && distance(&project(&x), &x) < 1e-14);
+            prop_assert!(set.contains(&x, 1e-14) && sup_distance(&project(&x), &x) < 1e-14);
             prop_assert!(Norm::Euclidean.of(&x) <= set.radius() + 1e-14);
 
             // The nearest point is where its normal attains the support function, and nothing exceeds that.
@@ -114,11 +116,11 @@ proptest! {
 
             // The tangent projection is the derivative of the projection.
             let tangent = written(dim, |tangent| set.project_tangent(&x, v, tangent));
-            prop_assert!(distance(&project(&add(&x, 1e-8, v)), &add(&x, 1e-8, &tangent)) < 1e-13, "{set:?}");
+            prop_assert!(sup_distance(&project(&add(&x, 1e-8, v)), &add(&x, 1e-8, &tangent)) < 1e-13, "{set:?}");
 
             // Away from kinks, so is the slope of the projection outside the set.
             let slope = written(dim, |slope| set.project_slope(&a[..dim], &x, v, slope));
-            prop_assert!(distance(&project(&add(&a, 1e-7, v)), &add(&x, 1e-7, &slope)) < 1e-12, "{set:?}");
+            prop_assert!(sup_distance(&project(&add(&a, 1e-7, v)), &add(&x, 1e-7, &slope)) < 1e-12, "{set:?}");
 
             let change = dot(v, &add(&x, -1.0, &other));
             prop_assert!(change <= set.width(v) + 1e-12);
@@ -128,7 +130,7 @@ proptest! {
 
             let mut recentered = a[..dim].to_vec();
             set.recenter(&mut recentered);
-            prop_assert!(distance(&project(&recentered), &x) < 1e-14);
+            prop_assert!(sup_distance(&project(&recentered), &x) < 1e-14);
         }
     }
 
@@ -140,7 +142,7 @@ proptest! {
             let (y, v) = (&a[..dim], &v[..dim]);
             let (x, p) = (choose(y), choose(&b));
             prop_assert!(regularizer.domain().contains(&x, 1e-14));
-            prop_assert!(distance(&choose(&written(dim, |y| regularizer.score(&x, y))), &x) < 1e-12, "{index}");
+            prop_assert!(sup_distance(&choose(&written(dim, |y| regularizer.score(&x, y))), &x) < 1e-12, "{index}");
             prop_assert!((regularizer.value(&x) - regularizer.value(&p)).abs() <= regularizer.range() + 1e-12);
 
             // The choice is the gradient of the conjugate.
@@ -159,7 +161,7 @@ proptest! {
             let bare = Bare(regularizer.clone());
             prop_assert!((bare.divergence(&p, &x) - divergence).abs() < 1e-11);
             let [exact, measured] = [&regularizer as &dyn Regularizer, &bare].map(|r| written(dim, |g| r.hessian_gradient(&x, v, g)));
-            prop_assert!(!is_steep || distance(&exact, &measured) < 1e-8, "{index}");
+            prop_assert!(!is_steep || sup_distance(&exact, &measured) < 1e-8, "{index}");
 
             let scores: Vec<_> = (0..dim).map(|i| Lanes(std::array::from_fn(|lane| if lane == 3 { a[i] } else { b[i] }))).collect();
             let mut choices = scores.clone();
@@ -185,7 +187,7 @@ proptest! {
                 face = add(&inside, 0.5, &add(&face, -1.0, &inside));
             }
             let again = written(dim, |x| regularizer.choice(&written(dim, |y| regularizer.score(&face, y)), x));
-            prop_assert!(distance(&again, &face) < 1e-9, "{index}: {again:?} against {face:?}");
+            prop_assert!(sup_distance(&again, &face) < 1e-9, "{index}: {again:?} against {face:?}");
         }
     }
 }

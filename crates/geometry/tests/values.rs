@@ -1,6 +1,6 @@
 //! Values that can be worked out by hand.
 
-use gamedyn_core::{Convexity, Domain, Metric, Norm, Regularizer, distance};
+use gamedyn_core::{Convexity, Domain, Metric, Norm, Regularizer, sup_distance};
 use gamedyn_geometry::kernels::Power;
 use gamedyn_geometry::{
     Ball, Bounds, Burg, Entropy, Euclidean, FermiDirac, Hessian, Simplex, Tsallis,
@@ -14,7 +14,7 @@ fn triangle() -> Simplex {
 fn projection_is_not_clipping_and_rescaling() {
     let mut nearest = [0.0; 3];
     triangle().project(&[0.8, 0.4, -0.2], &mut nearest);
-    assert!(distance(&nearest, &[0.7, 0.3, 0.0]) < 1e-15);
+    assert!(sup_distance(&nearest, &[0.7, 0.3, 0.0]) < 1e-15);
 }
 
 #[test]
@@ -25,7 +25,7 @@ fn the_shahshahani_gradient_keeps_to_the_simplex() {
         &[1.0, 0.0, 0.0],
         &mut gradient,
     );
-    assert!(distance(&gradient, &[0.25, -0.15, -0.1]) < 1e-15);
+    assert!(sup_distance(&gradient, &[0.25, -0.15, -0.1]) < 1e-15);
 }
 
 #[test]
@@ -84,4 +84,11 @@ fn the_ends_of_an_interval_have_infinite_scores_that_return_to_them() {
     entropy.score(&[2.0, 5.0], &mut scores);
     entropy.choice(&scores, &mut again);
     assert_eq!((scores, again), ([f64::NEG_INFINITY, f64::INFINITY], [2.0, 5.0]));
+}
+
+#[test]
+fn a_vast_interval_excuses_no_fault_in_a_small_one() {
+    let bounds = Bounds::new([[0.0, 1.0], [0.0, 1e9]]).unwrap();
+    assert!(bounds.contains(&[1.0 + 1e-7, 1e9 + 1.0], 1e-6));
+    assert!(!bounds.contains(&[500.0, 0.0], 1e-6) && !bounds.contains(&[f64::NAN, 0.0], 1e-6));
 }

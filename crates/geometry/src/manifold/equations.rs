@@ -1,3 +1,5 @@
+use gamedyn_core::with_scratch;
+
 use super::skyline::Skyline;
 use super::{Kind, Manifold};
 
@@ -14,6 +16,7 @@ const LEAST_SOFTNESS: f64 = 1e-200;
 /// ignore. A row that others imply gets z = 0. The work is linear in the size for bounds and for sparse
 /// constraints, and for a few dense ones. Like kernels, the methods trust the lengths of their slices.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Equations {
     manifold: Manifold,
     /// Each variable's place in the matrix, and then each constraint's. That is after its last variable.
@@ -192,26 +195,30 @@ impl Equations {
     /// Factors the equations of the generalised replicator's metric, E + Σ∇g∇gᵀ/g, where the inequalities
     /// have these `values`. E is 0 on variables that have a bound, and 1 on the others.
     pub fn factor_metric(&mut self, values: &[f64]) {
-        let (mut weights, mut softness) = (vec![1.0; self.manifold.dim], values.to_vec());
-        for (kind, softness) in self.manifold.kinds.iter().zip(&mut softness) {
-            match *kind {
-                Kind::Equality => *softness = 0.0,
-                Kind::Bound { variable, .. } => weights[variable] = 0.0,
-                Kind::Inequality => {}
+        with_scratch(self.manifold.dim + values.len(), |scratch| {
+            let (weights, softness) = scratch.split_at_mut(self.manifold.dim);
+            weights.fill(1.0);
+            softness.copy_from_slice(values);
+            for (kind, softness) in self.manifold.kinds.iter().zip(&mut *softness) {
+                match *kind {
+                    Kind::Equality => *softness = 0.0,
+                    Kind::Bound { variable, .. } => weights[variable] = 0.0,
+                    Kind::Inequality => {}
+                }
             }
-        }
-        // As dependent inequalities close in, rounding alone would set their multipliers.
-        for (&(row, _), slope) in self.manifold.entries.iter().zip(&self.slopes) {
-            if self.manifold.kinds[row] == Kind::Inequality && softness[row].is_finite() {
-                self.least_pivots[self.places[self.manifold.dim + row]] += 1e-8 * slope * slope;
+            // As dependent inequalities close in, rounding alone would set their multipliers.
+            for (&(row, _), slope) in self.manifold.entries.iter().zip(&self.slopes) {
+                if self.manifold.kinds[row] == Kind::Inequality && softness[row].is_finite() {
+                    self.least_pivots[self.places[self.manifold.dim + row]] += 1e-8 * slope * slope;
+                }
             }
-        }
-        self.factor(
-            weights.into_iter().enumerate().map(|(at, weight)| (at, at, weight)),
-            true,
-            &softness,
-            |_| 1e-150,
-        );
+            self.factor(
+                weights.iter().enumerate().map(|(at, &weight)| (at, at, weight)),
+                true,
+                softness,
+                |_| 1e-150,
+            );
+        });
         self.least_pivots.fill(0.0);
     }
 }

@@ -6,6 +6,7 @@ use super::{Equations, Kind, Manifold};
 
 /// Finds strictly feasible points, by Levenberg and Marquardt's steps on the constraints that fail.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Interior(Equations);
 
 impl Interior {
@@ -19,12 +20,8 @@ impl Interior {
     }
 
     /// `point` if it is strictly feasible, or such a point near it, or one from seeded random tries.
-    pub fn search(&mut self, point: &[f64], seed: u64) -> Option<Vec<f64>> {
-        self.search_where(point, seed, |_| true)
-    }
-
-    /// The same, for a point that also `is_usable`.
-    pub fn search_where(
+    /// Only one that `is_usable` will do.
+    pub fn search(
         &mut self,
         point: &[f64],
         seed: u64,

@@ -58,6 +58,9 @@ pub enum Kind {
 #[derive(Clone, Debug)]
 struct Piece {
     variables: Range<usize>,
+    /// Where its constraints and its slopes begin, among all.
+    first_row: usize,
+    first_slope: usize,
     orders: Arc<[Function; 3]>,
 }
 
@@ -169,6 +172,8 @@ impl Manifold {
         }
         own.pieces.push(Piece {
             variables: 0..self.dim,
+            first_row: 0,
+            first_slope: 0,
             orders: Arc::new([values, first.slopes, second.slopes]),
         });
         (own.entries, own.bends) = (first.entries, second.entries);
@@ -198,10 +203,14 @@ impl Manifold {
             }
             kind => kind,
         }));
-        self.pieces.extend(other.pieces.iter().map(|Piece { variables, orders }| Piece {
-            variables: offset + variables.start..offset + variables.end,
-            orders: Arc::clone(orders),
-        }));
+        self.pieces.extend(other.pieces.iter().map(
+            |Piece { variables, first_row, first_slope, orders }| Piece {
+                first_row: rows + first_row,
+                first_slope: slopes + first_slope,
+                variables: offset + variables.start..offset + variables.end,
+                orders: Arc::clone(orders),
+            },
+        ));
     }
 
     /// The product of `factors`: a point of each, end to end.
@@ -233,9 +242,44 @@ impl Manifold {
         values
     }
 
+    /// Whether a `factor`'s `point` keeps that factor's inequalities strictly, and its equalities to within
+    /// `tolerance` of their slopes. The factor of a [product](Self::product) is given by its variables.
+    pub fn is_inside(&self, factor: Range<usize>, point: &[f64], tolerance: f64) -> bool {
+        if factor.len() != point.len() {
+            return false;
+        }
+        let first = self.pieces.partition_point(|piece| piece.variables.end <= factor.start);
+        self.pieces[first..].iter().take_while(|piece| piece.variables.start < factor.end).all(
+            |piece| {
+                let Piece { variables, first_row, first_slope, orders } = piece;
+                let Some(own) = point
+                    .get(variables.start.wrapping_sub(factor.start)..variables.end - factor.start)
+                else {
+                    return false;
+                };
+                let [values, slopes] = [0, 1].map(|order| {
+                    let mut outputs = vec![0.0; orders[order].outputs()];
+                    orders[order].evaluate(own, &mut outputs);
+                    outputs
+                });
+                let mut sizes = vec![0.0f64; values.len()];
+                for (&(row, variable), slope) in self.entries[*first_slope..].iter().zip(slopes) {
+                    let change = slope.abs() * own[variable - variables.start].abs().max(1.0);
+                    sizes[row - first_row] = sizes[row - first_row].max(change);
+                }
+                self.kinds[*first_row..].iter().zip(values).zip(sizes).all(
+                    |((kind, value), size)| match kind {
+                        Kind::Equality => value.abs() <= tolerance * size,
+                        _ => value > 0.0,
+                    },
+                )
+            },
+        )
+    }
+
     /// Writes the derivatives of this `order`: the values, the slopes, or the second derivatives.
     fn evaluate(&self, order: usize, point: &[f64], mut outputs: &mut [f64]) {
-        for Piece { variables, orders } in &self.pieces {
+        for Piece { variables, orders, .. } in &self.pieces {
             let own;
             (own, outputs) = outputs.split_at_mut(orders[order].outputs());
             orders[order].evaluate(&point[variables.clone()], own);
@@ -278,6 +322,6 @@ impl Manifold {
 
     /// A strictly feasible point: `point` if it is one, or one near it, or one from seeded random tries.
     pub fn interior_near(&self, point: &[f64], seed: u64) -> Option<Vec<f64>> {
-        Interior::new(self).search(point, seed)
+        Interior::new(self).search(point, seed, |_| true)
     }
 }

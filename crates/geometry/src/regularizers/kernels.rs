@@ -27,7 +27,7 @@ pub trait Kernel: Clone {
     fn split(&self, scores: &[f64], mass: f64, amounts: &mut [f64]) {
         // From the level that gives the best score everything, Newton's method rises to μ.
         let (top, mut best) = (f64::largest(scores), self.score(1.0));
-        for _ in 0..200 {
+        for steps in 0.. {
             let (mut total, mut slope) = (0.0, 0.0);
             for (amount, &score) in amounts.iter_mut().zip(scores) {
                 *amount = self.share(below(top, score) + best);
@@ -35,7 +35,7 @@ pub trait Kernel: Clone {
                 slope += self.mobility(*amount);
             }
             let next = best - (total - 1.0) / slope;
-            if next >= best || next.is_nan() {
+            if next >= best || next.is_nan() || steps == 200 {
                 return amounts.iter_mut().for_each(|amount| *amount *= mass / total);
             }
             best = next;
@@ -115,7 +115,7 @@ fn weigh<T: Real>(scores: &[T], top: T, weights: &mut [T]) -> T {
     // Adding to −0 is no operation, which the compiler knows.
     let mut total = T::splat(-0.0);
     for (weight, &score) in weights.iter_mut().zip(scores) {
-        *weight = (score - top).decay();
+        *weight = (score - top).fast_exp();
         total = total + *weight;
     }
     total
@@ -138,7 +138,7 @@ fn long_logit(scores: &[f64], mass: f64, amounts: &mut [f64]) {
             let (weights, last_weights) = amounts.as_chunks_mut();
             let mut totals = Lanes::splat(0.0);
             for (weight, &chunk) in weights.iter_mut().zip(chunks) {
-                *weight = (Lanes(chunk) - Lanes::splat(top)).decay().0;
+                *weight = (Lanes(chunk) - Lanes::splat(top)).fast_exp().0;
                 totals = totals + Lanes(*weight);
             }
             let total = totals.0.iter().sum::<f64>() + weigh(rest, top, last_weights);
@@ -185,11 +185,13 @@ impl Kernel for Power {
     }
 
     fn share(&self, score: f64) -> f64 {
-        (1.0 / self.0 - (1.0 - self.0) * score).powf(1.0 / (self.0 - 1.0))
+        let base = 1.0 / self.0 - (1.0 - self.0) * score;
+        // The usual exponent needs no general power, which takes ten times as long.
+        if self.0 == 0.5 { 1.0 / (base * base) } else { base.powf(1.0 / (self.0 - 1.0)) }
     }
 
     fn mobility(&self, share: f64) -> f64 {
-        share.powf(2.0 - self.0)
+        if self.0 == 0.5 { share * share.sqrt() } else { share.powf(2.0 - self.0) }
     }
 }
 

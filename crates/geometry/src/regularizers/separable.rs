@@ -1,4 +1,5 @@
-use gamedyn_core::{Convexity, Domain, Lanes, Norm, Real, Regularizer, dot, with_scratch};
+use gamedyn_core::vector::{dot, sum_by};
+use gamedyn_core::{Convexity, Domain, Lanes, Norm, Real, Regularizer, with_scratch};
 
 use super::Kernel;
 use super::cell::{Cell, Kind};
@@ -22,7 +23,7 @@ pub struct Separable<K> {
 pub type Entropy = Separable<Shannon>;
 /// [`Entropy`] on a box: x ln x + (1 − x) ln(1 − x) on \[0, 1\], whose choice is the logistic curve.
 pub type FermiDirac = Entropy;
-/// Σ (x − xᵠ) / (q(1 − q)). `new` takes q = ½, and `with_kernel` any [`Power`].
+/// Σ (x − xᵠ) / (q(1 − q)). `new` takes q = ½, and `from_kernel` any [`Power`].
 pub type Tsallis = Separable<Power>;
 /// −Σ ln x, the logarithmic barrier. Its range is infinite.
 pub type Burg = Separable<Logarithm>;
@@ -33,11 +34,11 @@ impl<K: Kernel> Separable<K> {
     where
         K: Default,
     {
-        Self::with_kernel(set, K::default())
+        Self::from_kernel(set, K::default())
     }
 
     /// The regulariser of `kernel` on `set`, or an error if it is not defined there.
-    pub fn with_kernel(set: impl Into<Set>, kernel: K) -> Result<Self, GeometryError> {
+    pub fn from_kernel(set: impl Into<Set>, kernel: K) -> Result<Self, GeometryError> {
         let (set, mut cells) = (set.into(), Vec::with_capacity(1));
         let undefined = |set| GeometryError::Undefined { regularizer: K::NAME, set };
         Cell::list(&set, 0, &mut cells).map_err(undefined)?;
@@ -75,7 +76,7 @@ saved_as!(
     Separable<K>,
     (Set, K),
     |this| (this.set.clone(), this.kernel.clone()),
-    |(set, kernel)| Separable::with_kernel(set, kernel),
+    |(set, kernel)| Separable::from_kernel(set, kernel),
     K: Kernel
 );
 
@@ -207,7 +208,7 @@ impl<K: Kernel> Regularizer for Separable<K> {
                     shares.get(gradient.len()).map_or(0.0, |&share| self.kernel.mobility(share));
                 let mean = match cell.kind {
                     Kind::Ray => 0.0,
-                    _ => dot(gradient, covector) / (gradient.iter().sum::<f64>() + slack),
+                    _ => dot(gradient, covector) / (sum_by([gradient], |[weight]| weight) + slack),
                 };
                 gradient
                     .iter_mut()

@@ -27,16 +27,16 @@ impl<K: Kernel> Spectral<K> {
     where
         K: Default,
     {
-        Self::with_kernel(set, K::default())
+        Self::from_kernel(set, K::default())
     }
 
     /// The regulariser of `kernel` on `set`.
-    pub fn with_kernel(set: Spectrahedron, kernel: K) -> Result<Self, GeometryError> {
-        Ok(Self { spectrum: Separable::with_kernel(set.spectrum(), kernel.clone())?, set, kernel })
+    pub fn from_kernel(set: Spectrahedron, kernel: K) -> Result<Self, GeometryError> {
+        Ok(Self { spectrum: Separable::from_kernel(set.spectrum(), kernel.clone())?, set, kernel })
     }
 }
 
-saved_as!(Spectral<K>, (Spectrahedron, K), |this| (this.set, this.kernel.clone()), |(set, kernel)| Spectral::with_kernel(set, kernel), K: Kernel);
+saved_as!(Spectral<K>, (Spectrahedron, K), |this| (this.set, this.kernel.clone()), |(set, kernel)| Spectral::from_kernel(set, kernel), K: Kernel);
 
 impl<K: Kernel> Regularizer for Spectral<K> {
     fn domain(&self) -> &dyn Domain {

@@ -6,7 +6,7 @@ use crate::{GeometryError, Product};
 
 /// F(x₁, …, xₙ) = Σ Fᵢ(xᵢ) on the product of the regularisers' sets.
 ///
-/// For terms of different types, use [`AnyRegularizer`](gamedyn_core::AnyRegularizer).
+/// For terms of different types, use [`DynRegularizer`](gamedyn_core::DynRegularizer).
 #[derive(Clone, Debug)]
 pub struct Sum<R>(Product<Term<R>>);
 

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use gamedyn_core::Domain;
+use gamedyn_core::{Domain, sup_norm};
 
 use crate::GeometryError;
 
@@ -83,6 +83,16 @@ impl Domain for Bounds {
             let is_blocked = (x <= lower && v < 0.0) || (x >= upper && v > 0.0);
             *tangent = if is_blocked { 0.0 } else { v };
         }
+    }
+
+    /// Each interval goes by its own size, or a vast one would excuse a fault in all the others.
+    fn contains(&self, point: &[f64], tolerance: f64) -> bool {
+        let size = sup_norm(point.iter().copied());
+        let is_inside = |(&x, &[lower, upper]): (&f64, &[f64; 2])| {
+            let own = if (upper - lower).is_finite() { lower.abs().max(upper.abs()) } else { size };
+            (x - x.clamp(lower, upper)).abs() <= tolerance * own
+        };
+        point.len() == self.dim() && point.iter().zip(&*self.intervals).all(is_inside)
     }
 
     fn project_slope(&self, point: &[f64], nearest: &[f64], direction: &[f64], slope: &mut [f64]) {

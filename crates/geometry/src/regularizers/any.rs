@@ -25,24 +25,24 @@ pub enum Family {
 
 impl Family {
     /// The family's regulariser on `set`, or an error if it has none there.
-    pub fn on(self, set: impl Into<Set>) -> Result<Standard, GeometryError> {
+    pub fn on(self, set: impl Into<Set>) -> Result<AnyRegularizer, GeometryError> {
         let set = set.into();
         #[cfg(feature = "faer")]
         if let Set::Spectrahedron(set) = set {
             return Ok(match self {
-                Self::Entropy => Standard::VonNeumann(Spectral::new(set)?),
-                Self::Euclidean => Standard::Euclidean(Euclidean(set.into())),
+                Self::Entropy => AnyRegularizer::VonNeumann(Spectral::new(set)?),
+                Self::Euclidean => AnyRegularizer::Euclidean(Euclidean(set.into())),
                 Self::Tsallis(kernel) => {
-                    Standard::SpectralTsallis(Spectral::with_kernel(set, kernel)?)
+                    AnyRegularizer::SpectralTsallis(Spectral::from_kernel(set, kernel)?)
                 }
-                Self::Burg => Standard::SpectralBurg(Spectral::new(set)?),
+                Self::Burg => AnyRegularizer::SpectralBurg(Spectral::new(set)?),
             });
         }
         Ok(match self {
-            Self::Entropy => Standard::Entropy(Entropy::new(set)?),
-            Self::Euclidean => Standard::Euclidean(Euclidean(set)),
-            Self::Tsallis(kernel) => Standard::Tsallis(Tsallis::with_kernel(set, kernel)?),
-            Self::Burg => Standard::Burg(Burg::new(set)?),
+            Self::Entropy => AnyRegularizer::Entropy(Entropy::new(set)?),
+            Self::Euclidean => AnyRegularizer::Euclidean(Euclidean(set)),
+            Self::Tsallis(kernel) => AnyRegularizer::Tsallis(Tsallis::from_kernel(set, kernel)?),
+            Self::Burg => AnyRegularizer::Burg(Burg::new(set)?),
         })
     }
 }
@@ -51,7 +51,7 @@ impl Family {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Standard {
+pub enum AnyRegularizer {
     /// Entropy.
     Entropy(Entropy),
     /// Half the squared length.
@@ -71,7 +71,7 @@ pub enum Standard {
     SpectralBurg(Spectral<Logarithm>),
 }
 
-impl Standard {
+impl AnyRegularizer {
     #[inline]
     fn inner(&self) -> &dyn Regularizer {
         match self {
@@ -89,15 +89,15 @@ impl Standard {
     }
 }
 
-impl Regularizer for Standard {
+impl Regularizer for AnyRegularizer {
     forward_regularizer!(inner);
 }
 
 impl Set {
     /// The usual regulariser: entropy where that is defined, and the Euclidean one elsewhere.
-    pub fn usual_regularizer(&self) -> Standard {
+    pub fn usual_regularizer(&self) -> AnyRegularizer {
         Family::Entropy
             .on(self.clone())
-            .unwrap_or_else(|_| Standard::Euclidean(Euclidean(self.clone())))
+            .unwrap_or_else(|_| AnyRegularizer::Euclidean(Euclidean(self.clone())))
     }
 }
