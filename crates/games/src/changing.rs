@@ -1,6 +1,7 @@
-use gamedyn_core::{ConvexGame, Game, Layout, Norm};
+use gamedyn_core::{ConvexGame, Game, Layout, Norm, Shape};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use rand_distr::StandardNormal;
 
 use crate::GameError;
 
@@ -17,7 +18,7 @@ pub struct Changing<G, I> {
 }
 
 impl<G: Game, I: Iterator<Item = G>> Changing<G, I> {
-    /// Plays the `games` in turn. The last stays once they end, or one has another layout.
+    /// Plays the `games` in turn. One with another layout is passed over, and the last stays once they end.
     pub fn new(games: impl IntoIterator<IntoIter = I>) -> Result<Self, GameError> {
         let mut later = games.into_iter();
         let game = later.next().ok_or(GameError::Empty)?;
@@ -63,12 +64,26 @@ impl<G: Game, I: Iterator<Item = G>> Game for Changing<G, I> {
         for own in self.game.layout().ranges().filter(|_| self.noise > 0.0) {
             let size =
                 self.noise * Norm::Euclidean.of(&payoffs[own.clone()]) / (own.len() as f64).sqrt();
-            for pair in payoffs[own].chunks_mut(2) {
-                pair.iter_mut()
-                    .zip(normal_pair(&mut self.random))
-                    .for_each(|(payoff, error)| *payoff += size * error);
+            for payoff in &mut payoffs[own] {
+                *payoff += size * self.random.sample::<f64, _>(StandardNormal);
             }
         }
+    }
+
+    fn incentives(&mut self, time: f64, profile: &[f64], payoffs: &mut [f64]) {
+        self.game.incentives(time, profile, payoffs);
+    }
+
+    fn jacobian(&mut self, profile: &[f64], jacobian: &mut [f64]) {
+        self.game.jacobian(profile, jacobian);
+    }
+
+    fn has_jumps(&self) -> bool {
+        self.game.has_jumps()
+    }
+
+    fn shape(&self) -> Shape {
+        self.game.shape()
     }
 }
 
@@ -78,9 +93,4 @@ impl<G: ConvexGame, I: Iterator<Item = G>> ConvexGame for Changing<G, I> {
     fn sets(&self) -> &[G::Set] {
         self.game.sets()
     }
-}
-
-/// Two independent standard normal numbers.
-pub(crate) fn normal_pair(random: &mut ChaCha8Rng) -> [f64; 2] {
-    [(); 2].map(|()| random.sample(rand_distr::StandardNormal))
 }

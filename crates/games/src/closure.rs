@@ -23,6 +23,7 @@ pub struct ClosureGame<F> {
     sets: Vec<Set>,
     layout: Layout,
     shape: Shape,
+    has_jumps: bool,
 }
 
 impl<F: FnMut(&[f64], &mut [f64])> ClosureGame<F> {
@@ -34,17 +35,23 @@ impl<F: FnMut(&[f64], &mut [f64])> ClosureGame<F> {
             layout: Layout::new(sets.iter().map(Domain::dim)),
             sets,
             shape: Shape::default(),
+            has_jumps: false,
         }
     }
 
     /// A population game: `payoffs` writes what each strategy earns.
     pub fn population(sets: impl IntoIterator<Item: Into<Set>>, payoffs: F) -> Self {
-        Self::continuous(sets, payoffs).with_shape(Shape { is_affine: false, is_concave: true })
+        Self::continuous(sets, payoffs).with_shape(Shape::default().concave(true))
     }
 
     /// Declares what you know of the game. Analysis takes it on trust.
     pub fn with_shape(self, shape: Shape) -> Self {
         Self { shape, ..self }
+    }
+
+    /// Declares that Φ may jump, as a subgradient does, so that flows take steps that suit that.
+    pub fn with_jumps(self) -> Self {
+        Self { has_jumps: true, ..self }
     }
 }
 
@@ -69,53 +76,16 @@ impl<F: FnMut(&[f64], &mut [f64])> Game for ClosureGame<F> {
         (self.evaluation)(profile, payoffs);
     }
 
+    fn has_jumps(&self) -> bool {
+        self.has_jumps
+    }
+
     fn shape(&self) -> Shape {
         self.shape
     }
 }
 
 impl<F: FnMut(&[f64], &mut [f64])> ConvexGame for ClosureGame<F> {
-    type Set = Set;
-
-    fn sets(&self) -> &[Set] {
-        &self.sets
-    }
-}
-
-/// One player against payoffs U(t) that depend on time alone, and may jump.
-///
-/// Give the times of the jumps to the run as break points, or a step may miss a short pulse.
-#[derive(Clone, Debug)]
-pub struct Process<F> {
-    payoffs: F,
-    sets: [Set; 1],
-    layout: Layout,
-}
-
-impl<F: FnMut(f64, &mut [f64])> Process<F> {
-    /// The process on `set` for which `payoffs(t, u)` writes U(t).
-    pub fn new(set: impl Into<Set>, payoffs: F) -> Self {
-        let set = set.into();
-        Self { payoffs, layout: Layout::new([set.dim()]), sets: [set] }
-    }
-}
-
-impl<F: FnMut(f64, &mut [f64])> Game for Process<F> {
-    fn layout(&self) -> &Layout {
-        &self.layout
-    }
-
-    /// U(0).
-    fn evaluate(&mut self, profile: &[f64], payoffs: &mut [f64]) {
-        self.incentives(0.0, profile, payoffs);
-    }
-
-    fn incentives(&mut self, time: f64, _profile: &[f64], payoffs: &mut [f64]) {
-        (self.payoffs)(time, payoffs);
-    }
-}
-
-impl<F: FnMut(f64, &mut [f64])> ConvexGame for Process<F> {
     type Set = Set;
 
     fn sets(&self) -> &[Set] {

@@ -21,8 +21,11 @@ pub enum GameError {
     #[error("a payoff cannot be {0}")]
     Payoff(f64),
     /// The game has more payoffs than [`FiniteGame::MAX_PAYOFFS`](crate::FiniteGame::MAX_PAYOFFS).
-    #[error("the game has more than {} payoffs", crate::FiniteGame::MAX_PAYOFFS)]
-    TooLarge,
+    #[error("the game has more than {0} payoffs")]
+    TooLarge(usize),
+    /// A strategy is not in its player's set.
+    #[error("the strategy of player {} is out of range, or has the wrong sum", .0 + 1)]
+    Outside(usize),
     /// The game cannot be read in the way that was asked for.
     #[error("the game is not {0}")]
     IsNot(&'static str),

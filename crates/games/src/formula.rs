@@ -1,10 +1,12 @@
 use std::sync::{Arc, OnceLock};
 
+use bytemuck::{cast_slice, cast_slice_mut};
 use gamedyn_core::vector::add_scaled;
-use gamedyn_core::{ConvexGame, Domain, Game, Layout, Profile, Shape};
-use gamedyn_formula::{Expr, Formulas, Graph, Jacobian};
+use gamedyn_core::{ConvexGame, Domain, Game, Lanes, Layout, Profile, Shape, vectorized};
+use gamedyn_formula::{Expr, Formulas, Jacobian};
 use gamedyn_geometry::{Manifold, Set};
 
+use crate::utilities::{trace_utilities, write_dense};
 use crate::{GameError, NonlinearGame};
 
 /// A game given by formulas, whose derivatives are therefore exact.
@@ -21,6 +23,7 @@ struct Parts {
     /// The players' payoffs, in a continuous game.
     utilities: Option<Formulas>,
     jacobian: OnceLock<Jacobian>,
+    shape: OnceLock<Shape>,
 }
 
 impl FormulaGame {
@@ -42,6 +45,7 @@ impl FormulaGame {
             evaluation,
             utilities: None,
             jacobian: OnceLock::new(),
+            shape: OnceLock::new(),
         })))
     }
 
@@ -53,7 +57,14 @@ impl FormulaGame {
         let layout = layout_of(&sets)?;
         let [utilities, evaluation] = trace_utilities(&layout, utilities)?;
         let utilities = Some(utilities);
-        Ok(Self(Arc::new(Parts { sets, layout, evaluation, utilities, jacobian: OnceLock::new() })))
+        Ok(Self(Arc::new(Parts {
+            sets,
+            layout,
+            evaluation,
+            utilities,
+            jacobian: OnceLock::new(),
+            shape: OnceLock::new(),
+        })))
     }
 
     /// The one-player game of minimising `cost` on `set`.
@@ -144,22 +155,6 @@ fn is_semidefinite(size: usize, entries: &[(usize, usize, f64)]) -> bool {
     true
 }
 
-/// The players' `utilities`, and their gradients in their own variables.
-pub(crate) fn trace_utilities(
-    layout: &Layout,
-    utilities: impl for<'g> FnOnce(&[Expr<'g>]) -> Vec<Expr<'g>>,
-) -> Result<[Formulas; 2], GameError> {
-    let graph = Graph::new();
-    let utilities = utilities(&graph.variables(layout.dim()));
-    GameError::check_length("utilities, one for each player", layout.players(), utilities.len())?;
-    let mut gradients = vec![Expr::from(0.0); layout.dim()];
-    for (utility, own) in utilities.iter().zip(layout.ranges()) {
-        let slopes = utility.gradient().into_iter().filter(|(index, _)| own.contains(index));
-        slopes.for_each(|(index, slope)| gradients[index] = slope);
-    }
-    Ok([Formulas::new(&utilities), Formulas::new(&gradients)])
-}
-
 fn layout_of(sets: &[Set]) -> Result<Layout, GameError> {
     if sets.is_empty() {
         Err(GameError::Empty)
@@ -177,12 +172,17 @@ impl Game for FormulaGame {
         self.0.evaluation.evaluate(profile, payoffs);
     }
 
+    fn incentives_lanes(&mut self, _time: Lanes, profile: &[Lanes], payoffs: &mut [Lanes]) {
+        let (profile, payoffs) = (cast_slice(profile), cast_slice_mut(payoffs));
+        vectorized(
+            #[inline(always)]
+            || self.0.evaluation.evaluate_many::<{ Lanes::COUNT }>(profile, payoffs),
+        );
+    }
+
     fn jacobian(&mut self, profile: &[f64], jacobian: &mut [f64]) {
         let Jacobian { entries, slopes } = self.slopes();
-        jacobian.fill(0.0);
-        for (&(row, column), slope) in entries.iter().zip(slopes.values(profile)) {
-            jacobian[column * profile.len() + row] = slope;
-        }
+        write_dense(entries, &slopes.values(profile), profile.len(), jacobian);
     }
 
     fn has_jumps(&self) -> bool {
@@ -190,11 +190,12 @@ impl Game for FormulaGame {
     }
 
     fn shape(&self) -> Shape {
-        let is_affine = !self.has_jumps() && self.slopes().slopes.inputs() == 0;
-        Shape {
-            is_affine,
-            is_concave: self.is_population() || (is_affine && self.has_concave_utilities()),
-        }
+        *self.0.shape.get_or_init(|| {
+            let is_affine = !self.has_jumps() && self.slopes().slopes.inputs() == 0;
+            Shape::default()
+                .affine(is_affine)
+                .concave(self.is_population() || (is_affine && self.has_concave_utilities()))
+        })
     }
 }
 

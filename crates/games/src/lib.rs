@@ -12,7 +12,7 @@
 //! | [`wireless`] | The gradient of each user's rate in its powers, or in its covariance |
 //!
 //! ```
-//! use gamedyn_core::{Profile, player_gaps};
+//! use gamedyn_core::{Profile, player_gains};
 //! use gamedyn_games::FormulaGame;
 //! use gamedyn_geometry::Bounds;
 //!
@@ -21,7 +21,7 @@
 //! let mut game = FormulaGame::continuous(outputs, |q| {
 //!     q.iter().map(|&own| own * (9.0 - q[0] - q[1])).collect()
 //! })?;
-//! assert_eq!(player_gaps(&mut game, &[3.0, 3.0]), Some(vec![0.0, 0.0]));
+//! assert_eq!(player_gains(&mut game, &[3.0, 3.0]), Some(vec![0.0, 0.0]));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -34,14 +34,21 @@ mod error;
 mod finite;
 mod formula;
 mod matrix;
+mod named;
+mod names;
 mod nonlinear;
+mod process;
+mod utilities;
 pub mod wireless;
 
-pub use any::{AnyGame, NamedGame, Names};
+pub use any::AnyGame;
 pub use changing::Changing;
-pub use closure::{ClosureGame, Process, minimization};
+pub use closure::{ClosureGame, minimization};
 pub use error::GameError;
 pub use finite::{FiniteGame, Outcomes, SymmetricGame};
 pub use formula::FormulaGame;
 pub use matrix::Matrix;
+pub use named::NamedGame;
+pub use names::Names;
 pub use nonlinear::NonlinearGame;
+pub use process::Process;

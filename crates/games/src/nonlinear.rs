@@ -8,7 +8,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use crate::GameError;
-use crate::formula::trace_utilities;
+use crate::utilities::{trace_utilities, write_dense};
 
 /// Players who each choose a point of a [`Manifold`], and have smooth utilities of everyone's choices.
 ///
@@ -47,7 +47,7 @@ impl NonlinearGame {
 
     /// The game in which `payoffs(profile, utilities, gradients)` writes each player's utility, and its
     /// gradient in that player's own variables. Second derivatives come from differences.
-    pub fn with_gradients(
+    pub fn from_gradients(
         manifolds: &[Manifold],
         payoffs: impl Fn(&[f64], &mut [f64], &mut [f64]) + Send + Sync + 'static,
     ) -> Result<Self, GameError> {
@@ -94,7 +94,7 @@ impl NonlinearGame {
     }
 
     /// Each player's utility, as a function of a flat profile.
-    pub fn utilities(&self) -> &Function {
+    pub fn utility_function(&self) -> &Function {
         &self.0.utilities
     }
 
@@ -150,13 +150,13 @@ impl NonlinearGame {
             (vec![0.0; self.layout().players() + start.len()], false);
         let is_defined = |point: &[f64]| {
             let (utilities, gradients) = outputs.split_at_mut(self.layout().players());
-            self.utilities().evaluate(point, utilities);
+            self.utility_function().evaluate(point, utilities);
             self.evaluation().evaluate(point, gradients);
             is_feasible = true;
             outputs.iter().all(|output| output.is_finite())
         };
         let found = gamedyn_geometry::manifold::Interior::new(self.manifold())
-            .search_where(&start, seed, is_defined);
+            .search(&start, seed, is_defined);
         found.and_then(|point| Profile::from_flat(self.layout(), point)).ok_or(if is_feasible {
             GameError::Undefined
         } else {
@@ -181,6 +181,14 @@ impl Game for NonlinearGame {
 
     fn evaluate(&mut self, profile: &[f64], payoffs: &mut [f64]) {
         self.0.evaluation.evaluate(profile, payoffs);
+    }
+
+    fn jacobian(&mut self, profile: &[f64], jacobian: &mut [f64]) {
+        let Derivative { entries, slopes } = self.slopes();
+        with_scratch(entries.len(), |values| {
+            slopes.evaluate(profile, values);
+            write_dense(entries, values, profile.len(), jacobian);
+        });
     }
 
     fn has_jumps(&self) -> bool {

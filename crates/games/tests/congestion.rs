@@ -1,6 +1,6 @@
 //! Building congestion games, and the games on their routes.
 
-use gamedyn_core::{Game, Potential, Profile, player_gaps};
+use gamedyn_core::{Game, Potential, Profile, player_gains};
 use gamedyn_games::congestion::{
     City, Class, CongestionError, CongestionGame, Latency, Link, Network, NodeId, RouteSet, Trip,
     braess, gravity_trips,
@@ -48,7 +48,7 @@ fn braess_has_three_routes_that_cost_92() {
     let mut game = RouteSet::new(&braess()).unwrap().into_game();
     let profile = Profile::from(vec![vec![2.0; 3]]);
     assert!(game.routes(&profile).unwrap().iter().all(|route| route.cost == 92.0));
-    assert_eq!(player_gaps(&mut game, profile.flat()), Some(vec![0.0]));
+    assert_eq!(player_gains(&mut game, profile.flat()), Some(vec![0.0]));
     assert_eq!(game.gap(&profile), Ok(0.0));
 }
 
@@ -58,7 +58,7 @@ fn the_gap_of_listed_routes_counts_the_unlisted_ones() {
     let mut game = RouteSet::new(&city).unwrap().into_game();
     let only =
         Profile::from(Vec::from_iter(city.traffic()[0].pairs().iter().map(|pair| vec![pair.rate])));
-    assert_eq!(player_gaps(&mut game, only.flat()), Some(vec![0.0; 2]));
+    assert_eq!(player_gains(&mut game, only.flat()), Some(vec![0.0; 2]));
     assert!(game.gap(&only).unwrap() > 1.0);
 }
 

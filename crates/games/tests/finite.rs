@@ -1,6 +1,6 @@
 //! Expected payoffs against plain sums over outcomes, and Jacobians against differences.
 
-use gamedyn_core::{ConvexGame, Game, Lanes, Profile, distance};
+use gamedyn_core::{ConvexGame, Game, Lanes, Profile, sup_distance};
 use gamedyn_games::{ClosureGame, FiniteGame, GameError, SymmetricGame, classics};
 
 fn payoff(player: usize, outcome: &[usize]) -> f64 {
@@ -25,13 +25,15 @@ fn expectations_match_a_sum_over_outcomes() {
         .unwrap();
         let mut found = expected.clone();
         game.evaluate(profile.flat(), &mut found);
-        assert!(distance(&found, &expected) < 1e-14, "{actions:?}");
+        assert!(sup_distance(&found, &expected) < 1e-14, "{actions:?}");
 
         let lanes = Vec::from_iter(profile.flat().iter().map(|&x| Lanes([x; Lanes::COUNT])));
         let mut results = lanes.clone();
         game.incentives(0.0, profile.flat(), &mut found);
         game.incentives_lanes(Lanes::default(), &lanes, &mut results);
-        assert!(distance(&Vec::from_iter(results.iter().map(|lanes| lanes.0[9])), &found) < 1e-14);
+        assert!(
+            sup_distance(&Vec::from_iter(results.iter().map(|lanes| lanes.0[9])), &found) < 1e-14
+        );
     }
 }
 
@@ -49,7 +51,7 @@ fn exact_jacobians_match_differences() {
         let (mut exact, mut measured) = (vec![0.0; dim * dim], vec![0.0; dim * dim]);
         game.jacobian(&point, &mut exact);
         plain.jacobian(&point, &mut measured);
-        assert!(distance(&exact, &measured) < 1e-8, "{game:?}");
+        assert!(sup_distance(&exact, &measured) < 1e-8, "{game:?}");
     }
 }
 
@@ -60,18 +62,47 @@ fn a_large_offset_costs_no_digits() {
     let mut payoffs = [0.0; 4];
     game.incentives(0.0, &[0.5, 0.5, 0.9, 0.1], &mut payoffs);
     assert!((payoffs[0] - payoffs[1] - 0.6).abs() < 1e-15);
-    assert_eq!(
-        game.expected_payoffs(&"0,1/0,1".parse().unwrap()).unwrap(),
-        [1e15 + 3.0, -1e15 - 3.0]
-    );
+    assert_eq!(game.utilities(&"0,1/0,1".parse().unwrap()).unwrap(), [1e15 + 3.0, -1e15 - 3.0]);
 }
 
 #[test]
 fn what_is_no_game_is_refused() {
     assert_eq!(FiniteGame::from_fn(&[2, 0], payoff).unwrap_err(), GameError::Empty);
     assert_eq!(FiniteGame::from_fn(&[], payoff).unwrap_err(), GameError::Empty);
-    assert_eq!(FiniteGame::from_fn(&[1000; 9], payoff).unwrap_err(), GameError::TooLarge);
+    assert_eq!(
+        FiniteGame::from_fn(&[1000; 9], payoff).unwrap_err(),
+        GameError::TooLarge(FiniteGame::MAX_PAYOFFS)
+    );
     assert!(SymmetricGame::new([[1.0, 2.0]]).is_err() && SymmetricGame::new([[f64::NAN]]).is_err());
     assert!(FiniteGame::bimatrix([[1.0, 2.0]], [[1.0], [2.0]]).is_err());
     assert!(classics::matching_pennies().unwrap().one_population().is_err());
+}
+
+#[test]
+fn only_actions_that_exist_make_an_outcome() {
+    let game = FiniteGame::from_fn(&[2, 2], payoff).unwrap();
+    assert_eq!(game.outcomes().of(&[Some(0), Some(1)]), Some(2));
+    assert_eq!(
+        [game.outcomes().of(&[Some(2), Some(0)]), game.outcomes().of(&[Some(1)])],
+        [None; 2]
+    );
+}
+
+#[test]
+fn the_jacobian_of_an_affine_game_keeps_its_digits_beside_a_large_constant() {
+    let sets = [gamedyn_geometry::Simplex::new(2, 1.0).unwrap()];
+    let game = ClosureGame::population(sets, |x, payoffs| {
+        payoffs.copy_from_slice(&[1e4 - x[0], 1e4 - 3.0 * x[1]])
+    });
+    let mut jacobian = [0.0; 4];
+    game.with_shape(gamedyn_core::Shape::default().affine(true))
+        .jacobian(&[0.3, 0.7], &mut jacobian);
+    assert!(sup_distance(&jacobian, &[-1.0, 0.0, 0.0, -3.0]) < 2e-11, "{jacobian:?}");
+}
+
+#[test]
+fn no_power_at_all_is_not_certified() {
+    use gamedyn_games::wireless::{PowerGame, Wireless};
+    let mut game = PowerGame::new([[1.0, 2.0]], &[1.0], &[1.0, 1.0]).unwrap();
+    assert_eq!(game.gap(&[0.0, 0.0].into()), Err(GameError::Outside(0)));
 }

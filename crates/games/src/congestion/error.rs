@@ -51,7 +51,7 @@ pub enum CongestionError {
     Overflow,
     /// A setting, such as a class's car equivalents, is out of range.
     #[error("the {name} cannot be {value}")]
-    Setting {
+    Parameter {
         /// The setting's name.
         name: &'static str,
         /// Its value.
@@ -116,7 +116,7 @@ impl CongestionError {
         value: f64,
         in_range: bool,
     ) -> Result<(), Self> {
-        if in_range && value.is_finite() { Ok(()) } else { Err(Self::Setting { name, value }) }
+        if in_range && value.is_finite() { Ok(()) } else { Err(Self::Parameter { name, value }) }
     }
 }
 

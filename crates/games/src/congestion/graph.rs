@@ -32,7 +32,15 @@ impl Network {
         )
     }
 
-    /// The network as a graph, with the same indices for nodes and links.
+    /// The network of a `graph` whose nodes hold their ids, as [`to_graph`](Self::to_graph) gives it.
+    pub fn from_graph_with_ids(graph: &DiGraph<NodeId, Link>) -> Result<Self, CongestionError> {
+        let edges = graph.edge_references();
+        Self::new(
+            edges.map(|edge| (graph[edge.source()], graph[edge.target()], edge.weight().clone())),
+        )
+    }
+
+    /// The network as a graph, with the same indices for nodes and links. It does not say which nodes are zones.
     pub fn to_graph(&self) -> DiGraph<NodeId, Link> {
         let mut graph = DiGraph::with_capacity(self.nodes().len(), self.links().len());
         for &id in self.nodes() {

@@ -54,6 +54,7 @@ impl Route {
 
 /// Finds routes again in a network that may have changed since they were found.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct RouteMatcher<'a> {
     network: &'a Network,
     exits: Vec<Vec<u32>>,

@@ -116,7 +116,9 @@ impl Game for RouteGame {
 
     fn shape(&self) -> Shape {
         let is_affine = self.game.network().links().iter().all(|link| link.latency.is_affine());
-        Shape { is_affine, is_concave: true }
+        // Φ is then the gradient of minus Beckmann's potential, which is convex.
+        let are_cars = self.game.traffic().iter().all(|class| class.car_equivalents() == 1.0);
+        Shape::default().affine(is_affine).concave(true).potential(are_cars).dissipative(are_cars)
     }
 
     fn evaluate(&mut self, profile: &[f64], payoffs: &mut [f64]) {

@@ -1,5 +1,6 @@
 //! Games with finitely many actions.
 
+mod expectation;
 mod interactions;
 mod outcomes;
 mod products;

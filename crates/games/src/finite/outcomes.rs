@@ -58,10 +58,14 @@ impl Outcomes {
             .flat_map(move |start| start..start + stride)
     }
 
-    /// The outcome of these `actions`, if every player has one.
+    /// The outcome of these `actions`, if every player has one of its own.
     #[inline]
     pub fn of(&self, actions: &[Option<usize>]) -> Option<usize> {
-        actions.iter().zip(&*self.strides).map(|(action, stride)| Some((*action)? * stride)).sum()
+        let offset = |(action, strides): (&Option<usize>, &[usize])| {
+            (*action)?.checked_mul(strides[0]).filter(|&offset| offset < strides[1])
+        };
+        (actions.len() == self.players())
+            .then(|| actions.iter().zip(self.strides.windows(2)).map(offset).sum())?
     }
 
     /// The outcomes at which each player takes one of its `kept` actions, in order.

@@ -1,57 +1,31 @@
 //! Products of a matrix, stored column by column, with a vector of numbers or of lanes.
 
-use gamedyn_core::{Lanes, Real};
+use bytemuck::Pod;
+use gamedyn_core::Real;
 
 /// A number that a matrix of payoffs can multiply.
-pub(super) trait Operand: Real {
-    /// Writes Ax, or Aᵀx if `transposed`, and gives `true`, if a library does it faster.
-    #[inline(always)]
-    fn multiply_large(
-        _matrix: &[f64],
-        _transposed: bool,
-        _vector: &[Self],
-        _product: &mut [Self],
-    ) -> bool {
-        false
-    }
-}
+pub(super) trait Operand: Real + Pod {}
 
-impl Operand for Lanes {}
+impl<T: Real + Pod> Operand for T {}
 
-impl Operand for f64 {
-    #[cfg(feature = "faer")]
-    #[inline(always)]
-    fn multiply_large(
-        matrix: &[f64],
-        transposed: bool,
-        vector: &[f64],
-        product: &mut [f64],
-    ) -> bool {
-        let is_large = vector.len() * product.len() >= 400;
-        if is_large {
-            multiply_with_faer(matrix, transposed, vector, product);
-        }
-        is_large
-    }
-}
+/// The entries from which faer is faster than a plain loop, for one vector and for lanes of them.
+#[cfg(feature = "faer")]
+const LARGE: [usize; 2] = [400, 2500];
 
 #[cfg(feature = "faer")]
 #[inline(never)]
-fn multiply_with_faer(matrix: &[f64], transposed: bool, vector: &[f64], product: &mut [f64]) {
-    use faer::{Accum, ColMut, ColRef, MatRef, Par};
+fn multiply_with_faer<T: Pod>(matrix: &[f64], transposed: bool, vector: &[T], product: &mut [T]) {
+    use faer::linalg::matmul::matmul;
+    use faer::{Accum, MatMut, MatRef, Par};
+    let (rows, columns, lanes) = (product.len(), vector.len(), size_of::<T>() / size_of::<f64>());
     let matrix = match transposed {
-        false => MatRef::from_column_major_slice(matrix, product.len(), vector.len()),
-        true => MatRef::from_row_major_slice(matrix, product.len(), vector.len()),
+        false => MatRef::from_column_major_slice(matrix, rows, columns),
+        true => MatRef::from_row_major_slice(matrix, rows, columns),
     };
-    let (vector, product) = (ColRef::from_slice(vector), ColMut::from_slice_mut(product));
-    faer::linalg::matmul::matmul(
-        product.as_mat_mut(),
-        Accum::Replace,
-        matrix,
-        vector.as_mat(),
-        1.0,
-        Par::Seq,
-    );
+    let vector =
+        MatRef::from_row_major_slice(bytemuck::cast_slice::<T, f64>(vector), columns, lanes);
+    let product = MatMut::from_row_major_slice_mut(bytemuck::cast_slice_mut(product), rows, lanes);
+    matmul(product, Accum::Replace, matrix, vector, 1.0, Par::Seq);
 }
 
 /// Writes Ax, or Aᵀx if `transposed`.
@@ -63,8 +37,9 @@ pub(super) fn multiply<T: Operand>(
     product: &mut [T],
 ) {
     let matrix = &matrix[..vector.len() * product.len()];
-    if T::multiply_large(matrix, transposed, vector, product) {
-        return;
+    #[cfg(feature = "faer")]
+    if matrix.len() >= LARGE[usize::from(size_of::<T>() > size_of::<f64>())] {
+        return multiply_with_faer(matrix, transposed, vector, product);
     }
     let (row_stride, column_stride) =
         if transposed { (vector.len(), 1) } else { (1, product.len()) };

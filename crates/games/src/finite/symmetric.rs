@@ -65,7 +65,7 @@ impl Game for SymmetricGame {
     }
 
     fn shape(&self) -> Shape {
-        Shape { is_affine: true, is_concave: true }
+        Shape::default().affine(true).concave(true)
     }
 }
 

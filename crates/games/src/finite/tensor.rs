@@ -3,8 +3,8 @@ use std::sync::{Arc, OnceLock};
 use gamedyn_core::{Columns, ConvexGame, Game, Lanes, Layout, Profile, Shape, dot, vectorized};
 use gamedyn_geometry::{Set, Simplex};
 
+use super::expectation::expect;
 use super::interactions::write_slopes;
-use super::products::{Operand, multiply};
 use super::table::Table;
 use crate::{GameError, Matrix, Outcomes, SymmetricGame};
 
@@ -17,11 +17,12 @@ pub struct FiniteGame {
     tables: Arc<[Table]>,
     /// Two players' tables again, each with a column for each of the other's actions.
     replies: Arc<OnceLock<[Columns; 2]>>,
+    is_constant_sum: Arc<OnceLock<bool>>,
     layout: Layout,
     numbering: Outcomes,
     sets: Arc<[Set]>,
-    scratch: [Vec<f64>; 2],
-    lane_scratch: [Vec<Lanes>; 2],
+    scratch: [Vec<f64>; 3],
+    lane_scratch: [Vec<Lanes>; 3],
 }
 
 impl FiniteGame {
@@ -33,7 +34,7 @@ impl FiniteGame {
         match actions.iter().try_fold(actions.len(), |product, &count| product.checked_mul(count)) {
             Some(0) => Err(GameError::Empty),
             Some(payoffs) if payoffs <= Self::MAX_PAYOFFS => Ok(payoffs / actions.len()),
-            _ => Err(GameError::TooLarge),
+            _ => Err(GameError::TooLarge(Self::MAX_PAYOFFS)),
         }
     }
 
@@ -47,6 +48,7 @@ impl FiniteGame {
         Ok(Self {
             tables: tables.into_iter().map(Table::new).collect::<Result<_, _>>()?,
             replies: Arc::default(),
+            is_constant_sum: Arc::default(),
             numbering: Outcomes::new(actions),
             layout: Layout::new(actions.iter().copied()),
             sets: actions
@@ -115,19 +117,34 @@ impl FiniteGame {
         if matrix(0) == matrix(1).transpose() { SymmetricGame::new(matrix(0)) } else { Err(is_not) }
     }
 
+    /// Whether there are several players, and their payoffs add up to the same at all outcomes, to within rounding.
+    pub fn is_constant_sum(&self) -> bool {
+        let sums = |outcome: usize| {
+            let payoffs =
+                self.tables.iter().map(|table| table.payoff(outcome) / self.tables.len() as f64);
+            payoffs.fold((0.0, 0.0), |(sum, size), payoff| (sum + payoff, size + payoff.abs()))
+        };
+        *self.is_constant_sum.get_or_init(|| {
+            let (first, first_size) = sums(0);
+            let agrees =
+                |(sum, size): (f64, f64)| (sum - first).abs() <= 5e-16 * size + 5e-16 * first_size;
+            self.tables.len() > 1 && (0..self.outcome_count()).map(sums).all(agrees)
+        })
+    }
+
     /// Each player's number of actions.
     pub fn actions(&self) -> Vec<usize> {
         self.layout.ranges().map(|range| range.len()).collect()
     }
 
     /// The number of outcomes.
-    pub fn outcomes(&self) -> usize {
+    pub fn outcome_count(&self) -> usize {
         self.tables[0].entries().len()
     }
 
     /// How the outcomes are numbered.
     #[inline]
-    pub fn numbering(&self) -> &Outcomes {
+    pub fn outcomes(&self) -> &Outcomes {
         &self.numbering
     }
 
@@ -150,7 +167,7 @@ impl FiniteGame {
     }
 
     /// Each player's expected payoff under `profile`.
-    pub fn expected_payoffs(&mut self, profile: &Profile) -> Result<Vec<f64>, GameError> {
+    pub fn utilities(&mut self, profile: &Profile) -> Result<Vec<f64>, GameError> {
         GameError::check_length("probabilities", self.layout.dim(), profile.flat().len())?;
         let mut payoffs = vec![0.0; self.layout.dim()];
         self.incentives(0.0, profile.flat(), &mut payoffs);
@@ -160,61 +177,6 @@ impl FiniteGame {
                 table.offset + dot(&payoffs[range.clone()], &profile.flat()[range])
             })
             .collect())
-    }
-}
-
-/// Sums each player's table over the later players' actions, last first, then over the earlier ones'.
-#[inline(always)]
-fn expect<T: Operand>(
-    tables: &[Table],
-    layout: &Layout,
-    scratch: &mut [Vec<T>; 2],
-    profile: &[T],
-    payoffs: &mut [T],
-) {
-    if let [first, second] = tables {
-        let rows = layout.range(0).len();
-        let ((x, y), (row_payoffs, column_payoffs)) =
-            (profile.split_at(rows), payoffs.split_at_mut(rows));
-        multiply(first.entries(), false, y, row_payoffs);
-        return multiply(second.entries(), true, x, column_payoffs);
-    }
-    let [chances, sums] = scratch;
-    let mut earlier = 1;
-    for (player, table) in tables.iter().enumerate() {
-        let own = &mut payoffs[layout.range(player)];
-        joint_chances(profile, layout, player + 1..tables.len(), chances);
-        sums.resize(earlier * own.len(), T::splat(0.0));
-        multiply(table.entries(), false, chances, sums);
-        joint_chances(profile, layout, 0..player, chances);
-        for (payoff, sums) in own.iter_mut().zip(sums.chunks_exact(earlier)) {
-            *payoff = T::splat(0.0);
-            for (sum, &chance) in sums.iter().zip(&*chances) {
-                *payoff = sum.times_plus(chance, *payoff);
-            }
-        }
-        earlier *= own.len();
-    }
-}
-
-/// Writes the probability of each combination of the actions of `players`.
-#[inline(always)]
-fn joint_chances<T: Operand>(
-    profile: &[T],
-    layout: &Layout,
-    players: std::ops::Range<usize>,
-    chances: &mut Vec<T>,
-) {
-    chances.clear();
-    chances.push(T::splat(1.0));
-    for player in players {
-        let (known, strategy) = (chances.len(), &profile[layout.range(player)]);
-        chances.resize(known * strategy.len(), T::splat(0.0));
-        for (action, &chance) in strategy.iter().enumerate().rev() {
-            for index in 0..known {
-                chances[action * known + index] = chances[index] * chance;
-            }
-        }
     }
 }
 
@@ -291,7 +253,11 @@ impl Game for FiniteGame {
     }
 
     fn shape(&self) -> Shape {
-        Shape { is_affine: self.tables.len() <= 2, is_concave: true }
+        let players = self.tables.len();
+        Shape::default()
+            .affine(players <= 2)
+            .concave(true)
+            .dissipative(players == 2 && self.is_constant_sum())
     }
 }
 

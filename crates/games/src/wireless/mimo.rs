@@ -168,7 +168,8 @@ impl Game for MimoGame {
     }
 
     fn shape(&self) -> Shape {
-        Shape { is_affine: false, is_concave: true }
+        // Φ is the gradient of the sum capacity, which is concave.
+        Shape::default().concave(true).potential(true).dissipative(true)
     }
 }
 

@@ -20,7 +20,7 @@ mod rayleigh;
 #[cfg(feature = "faer")]
 mod receiver;
 
-use gamedyn_core::{ConvexGame, Potential, Profile, player_gaps, relative_gap};
+use gamedyn_core::{ConvexGame, Domain, Potential, Profile, player_gains, relative_gap};
 use gamedyn_geometry::Set;
 pub use power::PowerGame;
 pub use rayleigh::Rayleigh;
@@ -42,13 +42,22 @@ pub trait Wireless: ConvexGame<Set = Set> + Potential {
     /// far the sum capacity is below its maximum.
     fn gap(&mut self, profile: &Profile) -> Result<f64, GameError> {
         check_profile(self, profile)?;
-        let gains = player_gaps(self, profile.flat()).unwrap_or_default();
+        if let Some(user) = self
+            .sets()
+            .iter()
+            .zip(self.layout().ranges())
+            .position(|(set, own)| !set.contains(&profile.flat()[own], 1e-6))
+        {
+            return Err(GameError::Outside(user));
+        }
+        let gains = player_gains(self, profile.flat()).unwrap_or_default();
         Ok(relative_gap(gains.iter().sum(), self.potential(profile.flat()).min(1.0)))
     }
 }
 
 /// What the users can send, in nats for each use of the channel. Divide by ln 2 for bits.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Rates {
     /// Each user's payoff uₖ, with all others as noise.
     pub own: Vec<f64>,

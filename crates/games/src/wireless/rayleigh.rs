@@ -1,8 +1,7 @@
-use rand::SeedableRng;
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::PowerGame;
-use crate::changing::normal_pair;
 use crate::{GameError, Matrix};
 
 /// Seeded Rayleigh fading: independent complex Gaussian amplitudes of mean power 1, and unit noise.
@@ -85,7 +84,7 @@ impl Rayleigh {
             (vec![[0.0; 2]; self.users * transmit * self.receive], 1.0);
         Ok(std::iter::repeat_with(move || {
             for amplitude in &mut amplitudes {
-                let change = normal_pair(&mut random);
+                let change: [f64; 2] = [(); 2].map(|()| random.sample(rand_distr::StandardNormal));
                 *amplitude = [0, 1]
                     .map(|part| correlation * amplitude[part] + fresh * change[part] / 2f64.sqrt());
             }

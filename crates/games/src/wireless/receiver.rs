@@ -5,6 +5,7 @@ use faer::{Accum, Mat, MatMut, MatRef, Par, Side, c64};
 
 /// Antennas that hear unit noise and independent signals, the columns of B: S = I + BBᴴ = LLᴴ.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Receiver {
     /// L⁻¹.
     whitener: Mat<c64>,
