@@ -2,7 +2,8 @@
 
 use std::time::Instant;
 
-use gamedyn_core::{Flow, Profile, distance, sup_norm};
+use gamedyn_core::{Flow, Profile, sup_distance, sup_norm};
+use serde::{Deserialize, Serialize};
 
 use crate::{DynamicsError, Ending, Simulation};
 
@@ -12,7 +13,8 @@ const SAME: f64 = 1e-3;
 const MOST_ATTRACTORS: usize = 1000;
 
 /// Which starts lead where.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Basins {
     /// Where each start ended.
     pub ends: Vec<Profile>,
@@ -23,7 +25,8 @@ pub struct Basins {
 }
 
 /// A point at which runs settled.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Attractor {
     /// The first end that settled there.
     pub profile: Profile,
@@ -41,27 +44,31 @@ impl Simulation {
         flow: &F,
         starts: &[Profile],
     ) -> Result<Basins, DynamicsError> {
-        let (began, mut shorter, mut whole) = (Instant::now(), self.clone(), self.clone());
-        shorter.end *= 0.87;
-        shorter.limit.time = self.limit.time.map(|time| time / 2);
-        let earlier = shorter.ensemble(flow, starts)?;
-        whole.limit.time = self.limit.time.map(|time| time.saturating_sub(began.elapsed()));
-        let ends = whole.ensemble(flow, &starts[..earlier.len()])?;
+        let began = Instant::now();
+        let visits = self.visit_all(flow, starts, [87, 100])?;
+        let (earlier, ends): (Vec<_>, Vec<_>) = visits.into_iter().map(<(_, _)>::from).unzip();
         let radius = SAME * sup_norm(starts.iter().flat_map(Profile::flat).copied());
 
         // Each point at which runs stood still, and whether it holds them: a saddle only delays them.
         let mut found: Vec<(Attractor, bool)> = Vec::new();
         let mut label = |((end, earlier), start): ((&Profile, &Profile), &Profile)| {
-            let creep = distance(end.flat(), earlier.flat());
-            if creep > radius || creep > 0.05 * distance(end.flat(), start.flat()) + 1e-9 * radius {
+            let creep = sup_distance(end.flat(), earlier.flat());
+            if creep > radius
+                || creep > 0.05 * sup_distance(end.flat(), start.flat()) + 1e-9 * radius
+            {
                 return None;
             }
             let is_same = |(attractor, _): &(Attractor, _)| {
-                distance(attractor.profile.flat(), end.flat()) <= radius
+                sup_distance(attractor.profile.flat(), end.flat()) <= radius
             };
             let index = found.iter().position(is_same).unwrap_or(found.len());
             if index == found.len() && index < MOST_ATTRACTORS {
-                let holds = whole.holds(&mut flow.clone(), end, start, radius);
+                let holds = self.clone().limit(self.limit.left(began)).holds(
+                    &mut flow.clone(),
+                    end,
+                    start,
+                    radius,
+                );
                 found.push((Attractor { profile: end.clone(), starts: 0 }, holds));
             }
             found.get_mut(index).filter(|(_, holds)| *holds)?.0.starts += 1;
@@ -87,15 +94,15 @@ impl Simulation {
     }
 
     /// Whether a run from `radius` off `end`, on the side of `start`, stays within 30 times that.
-    fn holds(&self, flow: &mut impl Flow, end: &Profile, start: &Profile, radius: f64) -> bool {
-        let share = (radius / distance(end.flat(), start.flat())).min(1.0);
+    fn holds(self, flow: &mut impl Flow, end: &Profile, start: &Profile, radius: f64) -> bool {
+        let share = (radius / sup_distance(end.flat(), start.flat())).min(1.0);
         let (mut near, end) = (end.clone(), end.clone());
         near.flat_mut()
             .iter_mut()
             .zip(start.flat())
             .for_each(|(x, start)| *x += share * (start - *x));
         let watch =
-            self.clone().stop_when(move |_, now| distance(now.flat(), end.flat()) > 30.0 * radius);
-        watch.run(flow, &near).is_ok_and(|outcome| outcome.ending != Ending::Event)
+            self.stop_when(move |_, now| sup_distance(now.flat(), end.flat()) > 30.0 * radius);
+        watch.run(flow, &near).is_ok_and(|outcome| outcome.ending == Ending::Finished)
     }
 }

@@ -1,7 +1,8 @@
-use gamedyn_core::{ConvexGame, Flow, Game, Layout, VectorField};
+use gamedyn_core::{ConvexGame, Flow, Game, Layout, Smoothness, VectorField};
 use gamedyn_geometry::Set;
 
 use crate::DynamicsError;
+use crate::defaults::{START_TOLERANCE, smoothness_of};
 use crate::rules::{Projection, Protocol, Revision, Rule};
 
 /// A flow on the strategies themselves: each player moves by a [`Rule`], at a constant rate.
@@ -79,6 +80,7 @@ impl<G: Game, R: Rule> VectorField for DirectFlow<G, R> {
     }
 
     fn normalize(&mut self, state: &mut [f64]) {
+        self.fault = None;
         restore(&self.rules, self.game.layout(), state);
     }
 
@@ -90,13 +92,12 @@ impl<G: Game, R: Rule> VectorField for DirectFlow<G, R> {
         self.rules.iter().map(Rule::error_floor).fold(1.0, f64::min)
     }
 
-    fn fixed_step(&self) -> Option<f64> {
-        let over_jumps = self.game.has_jumps().then_some(crate::simulation::STEP_OVER_JUMPS);
-        self.rules
-            .iter()
-            .zip(&self.rates)
-            .filter_map(|(rule, rate)| Some(rule.fixed_step().or(over_jumps)? / rate))
-            .reduce(f64::min)
+    fn smoothness(&self) -> Smoothness {
+        let own = |(rule, &rate): (&R, &f64)| match rule.smoothness() {
+            own if own.step().is_some() => own.at_rate(rate),
+            own => own.and(smoothness_of(&self.game)).at_rate(rate),
+        };
+        self.rules.iter().zip(&self.rates).map(own).fold(Smoothness::Smooth, Smoothness::and)
     }
 }
 
@@ -110,6 +111,6 @@ impl<G: Game, R: Rule> Flow for DirectFlow<G, R> {
     }
 
     fn admits(&self, player: usize, strategy: &[f64]) -> bool {
-        self.rules[player].contains(strategy, crate::simulation::START_TOLERANCE)
+        self.rules[player].contains(strategy, START_TOLERANCE)
     }
 }

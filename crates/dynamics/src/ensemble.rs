@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use gamedyn_core::{Flow, Lanes, Profile};
-use gamedyn_integrators::{IntegrationError, LaneIntegrator};
+use gamedyn_integrators::{IntegrationError, LaneIntegrator, Method};
 use rayon::prelude::*;
 
 use crate::simulation::starting_state;
@@ -25,18 +25,36 @@ impl Simulation {
         flow: &F,
         starts: &[Profile],
     ) -> Result<Vec<Profile>, DynamicsError> {
+        self.visit_all(flow, starts, [100])
+            .map(|visits| visits.into_iter().map(|[end]| end).collect())
+    }
+
+    /// Where each run is after these rising `percents` of the time.
+    pub(crate) fn visit_all<F: Flow + Clone + Sync, const N: usize>(
+        &self,
+        flow: &F,
+        starts: &[Profile],
+        percents: [usize; N],
+    ) -> Result<Vec<[Profile; N]>, DynamicsError> {
         let (method, began) = (self.method_for(flow)?, Instant::now());
         let suits_lanes = self.event.is_none() && self.break_points.is_empty();
         let share = (SHARE / flow.dim().max(1))
             .min(starts.len().div_ceil(rayon::current_num_threads()))
             .max(1)
             .next_multiple_of(Lanes::COUNT);
+        let times = percents.map(|percent| match (self.end * (percent as f64 / 100.0), method) {
+            // A halt between fixed steps would change the run.
+            (time, Method::Euler { step } | Method::RungeKutta4 { step }) if percent < 100 => {
+                step * (time / step).floor()
+            }
+            (time, _) => time,
+        });
         let run_share = |(index, starts): (usize, &[Profile])| {
             let mut flow = flow.clone();
             let ends = match LaneIntegrator::new(&flow, method)?.filter(|_| suits_lanes) {
                 _ if self.limit.is_reached(began) => Ok(Vec::new()),
-                Some(integrator) => self.run_lanes(&mut flow, integrator, starts, began),
-                None => self.run_in_turn(&mut flow, starts, began),
+                Some(integrator) => self.run_lanes(&mut flow, integrator, starts, times, began),
+                None => self.run_in_turn(&mut flow, starts, percents, began),
             };
             ends.map_err(|(offset, error)| DynamicsError::Member {
                 index: index * share + offset,
@@ -54,30 +72,41 @@ impl Simulation {
         Ok(ends)
     }
 
-    fn run_in_turn(
+    fn run_in_turn<const N: usize>(
         &self,
         flow: &mut impl Flow,
         starts: &[Profile],
+        percents: [usize; N],
         began: Instant,
-    ) -> Result<Vec<Profile>, Failure> {
-        let (mut ends, mut single) = (Vec::new(), self.clone());
+    ) -> Result<Vec<[Profile; N]>, Failure> {
+        let mut all = Vec::new();
         for start in starts {
-            single.limit.time = self.limit.time.map(|time| time.saturating_sub(began.elapsed()));
-            match single.run(flow, start).map_err(|error| (ends.len(), error))? {
-                outcome if outcome.ending == Ending::Limit => break,
-                outcome => ends.push(outcome.profile),
+            let single =
+                self.clone().samples(if N == 1 { 2 } else { 101 }).limit(self.limit.left(began));
+            let (mut visits, mut taken) = ([(); N].map(|()| start.clone()), 0);
+            // A run that an event ends stays there.
+            let end = single.observe(flow, start, |sample| {
+                let ahead =
+                    visits.iter_mut().zip(percents).filter(|(_, percent)| taken <= *percent);
+                ahead.for_each(|(visit, _)| visit.clone_from(sample.profile));
+                taken += 1;
+            });
+            if end.map_err(|error| (all.len(), error))?.ending == Ending::Limit {
+                break;
             }
+            all.push(visits);
         }
-        Ok(ends)
+        Ok(all)
     }
 
-    fn run_lanes(
+    fn run_lanes<const N: usize>(
         &self,
         flow: &mut impl Flow,
         mut integrator: LaneIntegrator,
         starts: &[Profile],
+        times: [f64; N],
         began: Instant,
-    ) -> Result<Vec<Profile>, Failure> {
+    ) -> Result<Vec<[Profile; N]>, Failure> {
         let (dim, layout) = (flow.dim(), flow.layout().clone());
         let mut groups = vec![Lanes::default(); dim * starts.len().div_ceil(Lanes::COUNT)];
         let mut state = vec![0.0; dim];
@@ -89,23 +118,27 @@ impl Simulation {
             let group = &mut groups[index / Lanes::COUNT * dim..];
             group.iter_mut().zip(&state).for_each(|(lanes, &y)| lanes.0[index % Lanes::COUNT] = y);
         }
-        let run =
-            integrator.advance(flow, &mut groups, self.end, &|| !self.limit.is_reached(began));
-        if !run.map_err(|(index, error)| (index, error.into()))? {
-            return Ok(Vec::new());
-        }
-        let mut ends = Vec::with_capacity(starts.len());
-        let mut profiles = vec![Lanes::default(); layout.dim()];
-        for group in groups.chunks(dim.max(1)) {
-            flow.profile_lanes(self.end, group, &mut profiles);
-            for lane in 0..Lanes::COUNT.min(starts.len() - ends.len()) {
-                let values = Vec::from_iter(profiles.iter().map(|lanes| lanes.0[lane]));
-                let end = Profile::from_flat(&layout, values)
-                    .filter(|end| end.flat().iter().all(|x| x.is_finite()));
-                let blow_up = || (ends.len(), IntegrationError::BlowUp { time: self.end }.into());
-                ends.push(end.ok_or_else(blow_up)?);
+        let mut all = Vec::from_iter(starts.iter().map(|start| [(); N].map(|()| start.clone())));
+        let (mut profiles, mut now) = (vec![Lanes::default(); layout.dim()], 0.0);
+        for (leg, time) in times.into_iter().enumerate() {
+            let run = integrator
+                .advance(flow, &mut groups, [now, time], &|| !self.limit.is_reached(began));
+            if !run.map_err(|(index, error)| (index, error.into()))? {
+                return Ok(Vec::new());
+            }
+            now = time;
+            for (index, visits) in all.iter_mut().enumerate() {
+                let (group, lane) = (index / Lanes::COUNT, index % Lanes::COUNT);
+                if lane == 0 {
+                    flow.profile_lanes(time, &groups[group * dim..][..dim], &mut profiles);
+                }
+                let visit = visits[leg].flat_mut();
+                visit.iter_mut().zip(&profiles).for_each(|(x, lanes)| *x = lanes.0[lane]);
+                if !visit.iter().all(|x| x.is_finite()) {
+                    return Err((index, IntegrationError::BlowUp { time }.into()));
+                }
             }
         }
-        Ok(ends)
+        Ok(all)
     }
 }

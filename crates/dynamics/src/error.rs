@@ -16,7 +16,7 @@ pub enum DynamicsError {
     },
     /// A player's strategy or regulariser has the wrong number of coordinates.
     #[error("player {} has {expected} coordinates, but the {what} has {found}", player + 1)]
-    Dimension {
+    Length {
         /// The player.
         player: usize,
         /// What does not fit.
@@ -39,7 +39,7 @@ pub enum DynamicsError {
     NoState,
     /// A rate, a noise level or the like is out of range.
     #[error("the {name} cannot be {value}")]
-    Setting {
+    Parameter {
         /// The setting's name.
         name: &'static str,
         /// Its value.
@@ -60,8 +60,13 @@ pub enum DynamicsError {
     #[error("this needs strategies that are probabilities, and a player has {}", if *.0 == "a simplex" { "a mass other than 1" } else { .0 })]
     NeedsProbabilities(&'static str),
     /// A learner that keeps a number for each pair of actions has too many.
-    #[error("a learner with no internal regret takes at most {most} actions, not {0}", most = crate::learners::MOST_PAIRED)]
-    TooManyActions(usize),
+    #[error("a learner with no internal regret takes at most {most} actions, not {found}")]
+    TooManyActions {
+        /// The limit.
+        most: usize,
+        /// The number of actions.
+        found: usize,
+    },
     /// A learner refused its payoffs.
     #[error("in round {round}, for player {}: {error}", player + 1)]
     Round {
@@ -93,7 +98,7 @@ impl DynamicsError {
         if value > 0.0 && value.is_finite() {
             Ok(value)
         } else {
-            Err(Self::Setting { name, value })
+            Err(Self::Parameter { name, value })
         }
     }
 
@@ -128,7 +133,7 @@ impl DynamicsError {
         match layout.ranges().zip(sizes).enumerate().find(|(_, (range, size))| range.len() != *size)
         {
             Some((player, (range, found))) => {
-                Err(Self::Dimension { player, what, expected: range.len(), found })
+                Err(Self::Length { player, what, expected: range.len(), found })
             }
             None => Ok(()),
         }

@@ -1,9 +1,9 @@
-use gamedyn_core::{Flow, Game, Layout, VectorField};
+use gamedyn_core::{Flow, Game, Layout, Smoothness, VectorField};
 use gamedyn_geometry::Manifold;
 use gamedyn_geometry::manifold::{Equations, Kind};
 
 use crate::DynamicsError;
-use crate::simulation::{START_TOLERANCE, STEP_OVER_JUMPS};
+use crate::defaults::{START_TOLERANCE, smoothness_at};
 
 /// The gradient flow of the metric E + Σ∇g∇gᵀ/g on a [`Manifold`] {f = 0, g ≥ 0}. On a simplex it is the
 /// replicator.
@@ -33,7 +33,7 @@ impl<G: Game> GeneralizedReplicator<G> {
     pub fn new(game: G, manifold: &Manifold) -> Result<Self, DynamicsError> {
         let (expected, found) = (game.layout().dim(), manifold.dim());
         if expected != found {
-            return Err(DynamicsError::Dimension { player: 0, what: "manifold", expected, found });
+            return Err(DynamicsError::Length { player: 0, what: "manifold", expected, found });
         }
         let (zeros, values) = (vec![0.0; found], vec![0.0; manifold.kinds().len()]);
         Ok(Self {
@@ -123,8 +123,8 @@ impl<G: Game> VectorField for GeneralizedReplicator<G> {
         }
     }
 
-    fn fixed_step(&self) -> Option<f64> {
-        self.game.has_jumps().then_some(STEP_OVER_JUMPS)
+    fn smoothness(&self) -> Smoothness {
+        smoothness_at(&self.game, &self.rates)
     }
 }
 
@@ -135,18 +135,7 @@ impl<G: Game> Flow for GeneralizedReplicator<G> {
 
     fn admits(&self, player: usize, strategy: &[f64]) -> bool {
         let (manifold, own) = (self.equations.manifold(), self.game.layout().range(player));
-        let mut point = vec![0.0; manifold.dim()];
-        point[own.clone()].copy_from_slice(strategy);
-        let (values, mut equations) = (manifold.values(&point), self.equations.clone());
-        equations.move_to(&point);
-        let mut sizes = values.clone();
-        equations.measure(&manifold.units(&point), &mut sizes);
-        equations.slopes().filter(|(_, variable, _)| own.contains(variable)).all(|(row, ..)| {
-            match manifold.kinds()[row] {
-                Kind::Equality => values[row].abs() <= START_TOLERANCE * sizes[row],
-                _ => values[row] > 0.0,
-            }
-        })
+        manifold.is_inside(own, strategy, START_TOLERANCE)
     }
 
     fn state(&mut self, profile: &[f64], state: &mut [f64]) {

@@ -1,4 +1,5 @@
-use gamedyn_core::{ConvexGame, Flow, Game, Layout, Profile, VectorField};
+use gamedyn_core::vector::add_scaled;
+use gamedyn_core::{ConvexGame, Flow, Game, Layout, Profile, Smoothness, VectorField};
 use gamedyn_geometry::{Entropy, Set};
 
 use crate::{DynamicsError, ScoreFlow};
@@ -14,17 +15,28 @@ pub struct Generations<G> {
     flow: ScoreFlow<G, Entropy>,
     step: f64,
     profile: Vec<f64>,
+    /// What the game leaves out of its incentives.
+    levels: Vec<f64>,
     fatal_payoff: Option<f64>,
 }
 
 impl<G: ConvexGame<Set = Set> + Clone> Generations<G> {
     /// Populations on simplices, whose generations last the time h = `step`.
-    pub fn new(game: G, step: f64) -> Result<Self, DynamicsError> {
+    pub fn new(mut game: G, step: f64) -> Result<Self, DynamicsError> {
         if let Some(set) = game.sets().iter().find(|set| !matches!(set, Set::Simplex(_))) {
             return Err(DynamicsError::NeedsSimplex(set.kind()));
         }
+        let flow = ScoreFlow::replicator(game.clone())?;
+        let center = flow.center();
+        let (mut levels, mut incentives) = (center.flat().to_vec(), center.flat().to_vec());
+        game.evaluate(center.flat(), &mut levels);
+        game.incentives(0.0, center.flat(), &mut incentives);
+        add_scaled(&mut levels, -1.0, &incentives);
+        // A payoff need not be finite at the centre.
+        levels.iter_mut().filter(|level| !level.is_finite()).for_each(|level| *level = 0.0);
         Ok(Self {
-            flow: ScoreFlow::replicator(game.clone())?,
+            flow,
+            levels,
             step: DynamicsError::positive("step", step)?,
             profile: vec![0.0; game.layout().dim()],
             fatal_payoff: None,
@@ -43,9 +55,10 @@ impl<G: Game> VectorField for Generations<G> {
         self.profile.len()
     }
 
-    fn velocity(&mut self, _time: f64, logs: &[f64], growth: &mut [f64]) {
+    fn velocity(&mut self, time: f64, logs: &[f64], growth: &mut [f64]) {
         self.flow.profile(0.0, logs, &mut self.profile);
-        self.game.evaluate(&self.profile, growth);
+        self.game.incentives(time, &self.profile, growth);
+        add_scaled(growth, 1.0, &self.levels);
         for (payoff, log) in growth.iter_mut().zip(logs) {
             if log.is_finite() && self.step * *payoff <= -1.0 {
                 self.fatal_payoff = Some(*payoff);
@@ -58,8 +71,8 @@ impl<G: Game> VectorField for Generations<G> {
         self.flow.normalize(logs);
     }
 
-    fn fixed_step(&self) -> Option<f64> {
-        Some(self.step)
+    fn smoothness(&self) -> Smoothness {
+        Smoothness::Discrete { step: self.step }
     }
 
     fn fault(&self) -> Option<String> {

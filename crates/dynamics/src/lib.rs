@@ -21,6 +21,7 @@
 //! ```
 
 mod basins;
+mod defaults;
 mod direct_flow;
 mod ensemble;
 mod error;
@@ -45,4 +46,4 @@ pub use matrix_replicator::MatrixReplicator;
 pub use rate::Rate;
 pub use repeated::{RepeatedGame, Round};
 pub use score_flow::ScoreFlow;
-pub use simulation::{Ending, Outcome, Sample, Simulation};
+pub use simulation::{Ending, RunEnd, Sample, Simulation};

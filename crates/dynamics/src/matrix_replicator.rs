@@ -1,11 +1,11 @@
 use faer::{Mat, c64};
 use gamedyn_core::vector::scale;
-use gamedyn_core::{ConvexGame, Domain, Flow, Game, Layout, Norm, VectorField, dot};
+use gamedyn_core::{ConvexGame, Domain, Flow, Game, Layout, Norm, Smoothness, VectorField, dot};
 use gamedyn_geometry::hermitian::{self, Eigen};
 use gamedyn_geometry::{Set, Spectrahedron};
 
 use crate::DynamicsError;
-use crate::simulation::START_TOLERANCE;
+use crate::defaults::{START_TOLERANCE, smoothness_at};
 
 /// The replicator on matrices: Q' = η((QV + VQ)/2 − mQ), where V is the gradient and m = tr QV / tr Q.
 ///
@@ -94,6 +94,10 @@ impl<G: Game> VectorField for MatrixReplicator<G> {
             let parts = &mut state[2 * own.start..2 * own.end];
             scale(parts, 1.0 / Norm::Euclidean.of(parts));
         }
+    }
+
+    fn smoothness(&self) -> Smoothness {
+        smoothness_at(&self.game, &self.rates)
     }
 
     fn error_floor(&self) -> f64 {

@@ -2,10 +2,11 @@ use gamedyn_core::{ConvexGame, Game, Learner, Profile};
 use gamedyn_geometry::Set;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use serde::{Deserialize, Serialize};
 
 use crate::DynamicsError;
+use crate::defaults::START_TOLERANCE;
 use crate::learners::draw;
-use crate::simulation::START_TOLERANCE;
 
 /// A game that is played again and again, by a [`Learner`] for each player.
 ///
@@ -20,7 +21,8 @@ pub struct RepeatedGame<G, L> {
 }
 
 /// What happened in the last round.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Round {
     /// The number of rounds played.
     pub number: u64,
@@ -69,7 +71,7 @@ impl<G: ConvexGame<Set = Set>, L: Learner> RepeatedGame<G, L> {
 }
 
 impl<G: Game, L: Learner> RepeatedGame<G, L> {
-    /// Plays one round.
+    /// Plays one round. After an error, the players before the one at fault have learned from it.
     pub fn play(&mut self) -> Result<&Round, DynamicsError> {
         let Round { number, profile, pure, payoffs } = &mut self.round;
         for ((learner, pure), range) in

@@ -1,9 +1,10 @@
 use gamedyn_core::{
-    ConvexGame, Flow, Game, Lanes, Layout, Profile, Real, Regularizer, VectorField, with_scratch,
+    ConvexGame, Flow, Game, Lanes, Layout, Profile, Real, Regularizer, Smoothness, VectorField,
+    with_scratch,
 };
 use gamedyn_geometry::{Entropy, Set};
 
-use crate::simulation::{START_TOLERANCE, STEP_OVER_JUMPS};
+use crate::defaults::{START_TOLERANCE, smoothness_at};
 use crate::{DynamicsError, Rate};
 
 /// Cumulative learning: each player plays x = ∇F\*(η(t)·y), where y' = Φ(x) adds up payoffs.
@@ -192,10 +193,14 @@ impl<G: Game, R: Regularizer> VectorField for ScoreFlow<G, R> {
         self.speed_up(velocity);
     }
 
-    fn fixed_step(&self) -> Option<f64> {
-        self.game
-            .has_jumps()
-            .then(|| STEP_OVER_JUMPS / self.speeds.iter().copied().reduce(f64::max).unwrap_or(1.0))
+    fn smoothness(&self) -> Smoothness {
+        // A choice that reaches the boundary has a kink there.
+        let is_steep = self.regularizers.iter().all(R::is_steep);
+        smoothness_at(&self.game, &self.speeds).and(if is_steep {
+            Smoothness::Smooth
+        } else {
+            Smoothness::Kinked
+        })
     }
 
     fn normalize(&mut self, state: &mut [f64]) {

@@ -1,16 +1,12 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use gamedyn_core::{Flow, Limit, Profile, Trajectory, distance, sup_norm, with_scratch};
+use gamedyn_core::{Flow, Limit, Profile, Trajectory, sup_distance, sup_norm, with_scratch};
 use gamedyn_integrators::{Effort, IntegrationError, Integrator, Method};
+use serde::{Deserialize, Serialize};
 
 use crate::DynamicsError;
-
-/// How far from its set a start may be, relative to the set's size.
-pub(crate) const START_TOLERANCE: f64 = 1e-6;
-
-/// The fixed step in a game whose payoffs jump. An adaptive one would stall where a run slides along a jump.
-pub(crate) const STEP_OVER_JUMPS: f64 = 1e-4;
+use crate::defaults::START_TOLERANCE;
 
 type Event = Arc<dyn Fn(f64, &Profile) -> bool + Send + Sync>;
 
@@ -30,6 +26,7 @@ pub struct Simulation {
 
 /// What an observer sees.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Sample<'a> {
     /// The time.
     pub time: f64,
@@ -40,22 +37,26 @@ pub struct Sample<'a> {
 }
 
 /// Where a run ended.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Outcome {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RunEnd {
     /// Why it ended.
     pub ending: Ending,
     /// The time.
     pub time: f64,
     /// The profile then.
     pub profile: Profile,
-    /// The flow's own state then, such as the scores.
+    /// The flow's own state then, such as the scores. It may be infinite, so serde leaves it out.
+    #[serde(skip)]
     pub state: Vec<f64>,
     /// The work that it took.
     pub effort: Effort,
 }
 
 /// Why a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Ending {
     /// It reached its end time.
     Finished,
@@ -84,7 +85,7 @@ impl Simulation {
         Self { samples: samples.max(2), ..self }
     }
 
-    /// Sets the tolerance of the [integrator that suits the flow](Method::suited_to).
+    /// Chooses the [integrator that suits the flow](Method::suited_to) at `tolerance`, in place of any other.
     pub fn tolerance(self, tolerance: f64) -> Self {
         Self { tolerance, method: None, ..self }
     }
@@ -120,7 +121,7 @@ impl Simulation {
         &self,
         flow: &mut (impl Flow + ?Sized),
         start: &Profile,
-    ) -> Result<Outcome, DynamicsError> {
+    ) -> Result<RunEnd, DynamicsError> {
         self.clone().samples(2).observe(flow, start, |_| {})
     }
 
@@ -143,7 +144,7 @@ impl Simulation {
         flow: &mut (impl Flow + ?Sized),
         start: &Profile,
         mut observer: impl FnMut(Sample),
-    ) -> Result<Outcome, DynamicsError> {
+    ) -> Result<RunEnd, DynamicsError> {
         self.follow(flow, start, &mut observer)
     }
 
@@ -153,13 +154,13 @@ impl Simulation {
         flow: &mut F,
         start: &Profile,
         observer: &mut dyn FnMut(Sample),
-    ) -> Result<Outcome, DynamicsError> {
+    ) -> Result<RunEnd, DynamicsError> {
         let (method, began) = (self.method_for(flow)?, Instant::now());
         let (mut state, mut profile) = (vec![0.0; flow.dim()], start.clone());
         starting_state(flow, start, &mut state)?;
         let mut integrator =
             Integrator::new(flow, method, 0.0, &state)?.with_break_points(&self.break_points);
-        let mut taken = 0;
+        let (mut taken, mut turns) = (0, 0u64);
         loop {
             let mut stop = None;
             if let Some(has_happened) = &self.event {
@@ -170,7 +171,7 @@ impl Simulation {
                 stop = time.map(|time| (Ending::Event, time));
             }
             let now = integrator.time();
-            let is_late = integrator.effort().steps % 16 == 0 && self.limit.is_reached(began);
+            let is_late = turns % 16 == 0 && self.limit.is_reached(began);
             let stop = stop
                 .or((now == self.end).then_some((Ending::Finished, now)))
                 .or(is_late.then_some((Ending::Limit, now)));
@@ -188,7 +189,7 @@ impl Simulation {
                 }
                 observer(Sample { time, profile: &profile, state: &state });
                 if let Some((ending, time)) = last {
-                    return Ok(Outcome {
+                    return Ok(RunEnd {
                         ending,
                         time,
                         profile,
@@ -199,13 +200,14 @@ impl Simulation {
                 taken += 1;
             }
             integrator.step_towards(self.end)?;
+            turns += 1;
         }
     }
 
     pub(crate) fn method_for(&self, flow: &(impl Flow + ?Sized)) -> Result<Method, DynamicsError> {
         match (0.0..f64::INFINITY).contains(&self.end) {
             true => Ok(self.method.unwrap_or_else(|| Method::suited_to(flow, self.tolerance))),
-            false => Err(DynamicsError::Setting { name: "end time", value: self.end }),
+            false => Err(DynamicsError::Parameter { name: "end time", value: self.end }),
         }
     }
 }
@@ -230,7 +232,7 @@ pub(crate) fn starting_state(
     let is_faithful = state.iter().all(|&y| y < 1e6)
         || with_scratch(start.flat().len(), |again| {
             flow.profile(0.0, state, again);
-            distance(again, start.flat())
+            sup_distance(again, start.flat())
                 <= START_TOLERANCE * sup_norm(start.flat().iter().copied())
         });
     if is_faithful { Ok(()) } else { Err(DynamicsError::NoState) }

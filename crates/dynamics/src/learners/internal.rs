@@ -1,6 +1,7 @@
 //! Learners with no internal regret, built from any with no external regret.
 
-use gamedyn_core::{Learner, PayoffError, Real, RegretBound, RegretKind};
+use gamedyn_core::vector::extremes;
+use gamedyn_core::{Learner, PayoffError, RegretBound, RegretKind};
 use serde::{Deserialize, Serialize};
 
 use super::stationary::stationary;
@@ -48,7 +49,9 @@ impl<L: Learner> Learner for BlumMansour<L> {
 
     fn observe(&mut self, payoffs: &[f64]) -> Result<(), PayoffError> {
         check([self.action.len(), self.advisers.len()], payoffs)?;
-        let top = f64::largest(payoffs);
+        let [least, top] = extremes(payoffs);
+        // No adviser may refuse the round after others have learned from it.
+        PayoffError::check(1, &[least - top])?;
         for (adviser, chance) in self.advisers.iter_mut().zip(&self.action) {
             self.scratch.clear();
             self.scratch.extend(payoffs.iter().map(|payoff| chance * (payoff - top)));
@@ -140,6 +143,6 @@ impl<L: Learner> Learner for StoltzLugosi<L> {
 fn check_adviser(adviser: &impl Learner, expected: usize) -> Result<(), DynamicsError> {
     match adviser.action().len() {
         found if found == expected => Ok(()),
-        found => Err(DynamicsError::Dimension { player: 0, what: "adviser", expected, found }),
+        found => Err(DynamicsError::Length { player: 0, what: "adviser", expected, found }),
     }
 }

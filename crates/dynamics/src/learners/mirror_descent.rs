@@ -1,12 +1,12 @@
 use gamedyn_core::vector::add_scaled;
 use gamedyn_core::{Learner, PayoffError, RegretBound, Regularizer};
-use gamedyn_geometry::{Family, Simplex, Standard};
+use gamedyn_geometry::{AnyRegularizer, Family, Simplex};
 use serde::{Deserialize, Serialize};
 
 use super::schedule::{Pace, drift};
 use super::{Schedule, check};
 use crate::DynamicsError;
-use crate::simulation::START_TOLERANCE;
+use crate::defaults::START_TOLERANCE;
 
 /// Learning by a regulariser F on any set. With entropy it is exponential weights, and with the
 /// Euclidean one gradient ascent.
@@ -14,7 +14,7 @@ use crate::simulation::START_TOLERANCE;
 /// By default it plays xₖ₊₁ = ∇F\*(ηₖ Σⱼ Uⱼ) from x₁ = argmin F. With η₀ = η₁, its regret is at most
 /// r/ηₖ + Σⱼ ηⱼ₋₁‖Uⱼ‖²/(2L), where no term need exceed the width of Uⱼ over the set.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct MirrorDescent<R = Standard> {
+pub struct MirrorDescent<R = AnyRegularizer> {
     regularizer: R,
     update: Update,
     foresight: Foresight,
@@ -39,6 +39,7 @@ pub struct MirrorDescent<R = Standard> {
 /// How the payoffs U move the action x.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Update {
     /// ∇F\*(ηₖ Σⱼ Uⱼ): the latest rate applies to all rounds.
     #[default]
@@ -52,6 +53,7 @@ pub enum Update {
 /// Whether the learner looks ahead.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Foresight {
     /// It does not.
     #[default]
@@ -109,7 +111,7 @@ impl<R: Regularizer> MirrorDescent<R> {
     }
 
     /// Sets the first action, which for a steep regulariser must be off the boundary.
-    pub fn starting_at(mut self, start: &[f64]) -> Result<Self, DynamicsError> {
+    pub fn start_at(mut self, start: &[f64]) -> Result<Self, DynamicsError> {
         if !self.regularizer.domain().contains(start, START_TOLERANCE) {
             return Err(DynamicsError::Start { player: 0 });
         }

@@ -63,7 +63,11 @@ fn uniform(count: usize) -> Result<Vec<f64>, DynamicsError> {
 }
 
 fn check_paired(count: usize) -> Result<(), DynamicsError> {
-    if count <= MOST_PAIRED { Ok(()) } else { Err(DynamicsError::TooManyActions(count)) }
+    if count <= MOST_PAIRED {
+        Ok(())
+    } else {
+        Err(DynamicsError::TooManyActions { most: MOST_PAIRED, found: count })
+    }
 }
 
 /// Checks the `payoffs`, and that the `lengths` of a state that may have been loaded agree with them.

@@ -22,6 +22,7 @@ pub struct RegretMatching {
 /// The kinds of regret matching.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Matching {
     /// Regrets are summed as they come.
     #[default]

@@ -1,6 +1,6 @@
 //! Rules that come from a set's geometry, and so work on every set.
 
-use gamedyn_core::{Domain, Metric, Regularizer, with_scratch};
+use gamedyn_core::{Domain, Metric, Regularizer, Smoothness, with_scratch};
 
 use super::Rule;
 use crate::DynamicsError;
@@ -50,8 +50,9 @@ impl<M: Metric> Rule for Gradient<M> {
 /// The projection dynamics: x' is the projection of Φ on the tangent cone at x.
 ///
 /// Every step ends with a projection on the set. On flat faces steps adapt, and find the moment of
-/// contact. A curved set takes fixed steps of 10⁻³, and its path is right to about that much. Once it has touched the boundary, this is no longer the
-/// Euclidean [`ScoreFlow`](crate::ScoreFlow), which remembers the payoffs that it could not follow.
+/// contact. A curved set takes Euler steps of at least 10⁻³, and its path is right to about that much.
+/// Once it has touched the boundary, this is no longer the Euclidean
+/// [`ScoreFlow`](crate::ScoreFlow), which remembers the payoffs that it could not follow.
 #[derive(Clone, Debug)]
 pub struct Projection<D>(pub D);
 
@@ -76,8 +77,8 @@ impl<D: Domain> Rule for Projection<D> {
         self.0.radius()
     }
 
-    fn fixed_step(&self) -> Option<f64> {
-        (!self.0.is_polyhedron()).then_some(1e-3)
+    fn smoothness(&self) -> Smoothness {
+        if self.0.is_polyhedron() { Smoothness::Kinked } else { Smoothness::Jumps { step: 1e-3 } }
     }
 }
 

@@ -3,6 +3,7 @@
 mod geometric;
 mod revision;
 
+use gamedyn_core::Smoothness;
 pub use geometric::{Gradient, Projection, SmoothResponse};
 pub use revision::{Protocol, Revision};
 
@@ -30,8 +31,8 @@ pub trait Rule {
         1.0
     }
 
-    /// A good fixed step, if the velocity jumps so often that an adaptive method would stall.
-    fn fixed_step(&self) -> Option<f64> {
-        None
+    /// How smooth the velocity is in the strategy and the payoffs.
+    fn smoothness(&self) -> Smoothness {
+        Smoothness::Smooth
     }
 }

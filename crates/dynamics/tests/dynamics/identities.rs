@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gamedyn_core::{AnyRegularizer, Domain, VectorField};
+use gamedyn_core::{Domain, DynRegularizer, VectorField};
 use gamedyn_dynamics::rules::Gradient;
 use gamedyn_dynamics::{DirectFlow, Rate, ScoreFlow, Simulation};
 use gamedyn_games::classics::rock_paper_scissors;
@@ -82,7 +82,7 @@ fn for_a_steep_regulariser_the_score_flow_is_the_hessian_flow() {
     let game = ClosureGame::continuous(sets.clone(), |x, payoffs| {
         (0..6).for_each(|i| payoffs[i] = (x[(i + 1) % 6] * 2.0).sin() - x[i])
     });
-    let kinds: [fn(Set) -> AnyRegularizer; 3] = [
+    let kinds: [fn(Set) -> DynRegularizer; 3] = [
         |set| Arc::new(Entropy::new(set).unwrap()),
         |set| Arc::new(Tsallis::new(set).unwrap()),
         |set| Arc::new(Burg::new(set).unwrap()),

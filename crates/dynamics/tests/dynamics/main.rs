@@ -6,7 +6,7 @@ mod routes;
 mod rules;
 mod runs;
 
-use gamedyn_core::{Flow, Profile, distance};
+use gamedyn_core::{Flow, Profile, sup_distance};
 use gamedyn_dynamics::Simulation;
 
 fn profile(text: &str) -> Profile {
@@ -21,7 +21,7 @@ fn end(flow: &mut impl Flow, start: &str, time: f64) -> Profile {
 #[track_caller]
 fn assert_near(found: &[f64], expected: &[f64], tolerance: f64) {
     assert!(
-        found.len() == expected.len() && distance(found, expected) <= tolerance,
+        found.len() == expected.len() && sup_distance(found, expected) <= tolerance,
         "{found:?} against {expected:?}"
     );
 }

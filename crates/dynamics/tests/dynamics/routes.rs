@@ -71,7 +71,7 @@ fn bad_starts_and_rates_are_refused() {
         |start| Simulation::until(1.0).run(&mut learning(&braess()), &profile(start)).unwrap_err();
     assert_eq!(run("1,1,1"), DynamicsError::Start { player: 0 });
     assert_eq!(run("7,-1,0"), DynamicsError::Start { player: 0 });
-    assert!(matches!(run("3,3"), DynamicsError::Dimension { expected: 3, found: 2, .. }));
+    assert!(matches!(run("3,3"), DynamicsError::Length { expected: 3, found: 2, .. }));
     assert!(matches!(run("2,2,2/1"), DynamicsError::Players { .. }));
     assert!(learning(&braess()).with_rates([0.0]).is_err());
 }

@@ -1,7 +1,7 @@
 //! Projection, responses and revision protocols, where they can be solved by hand.
 
-use gamedyn_core::player_gaps;
-use gamedyn_dynamics::rules::{Protocol, SmoothResponse};
+use gamedyn_core::player_gains;
+use gamedyn_dynamics::rules::{Protocol, Revision, Rule, SmoothResponse};
 use gamedyn_dynamics::{DirectFlow, DynamicsError, Simulation};
 use gamedyn_games::classics::{cournot, rock_paper_scissors};
 use gamedyn_games::{ClosureGame, SymmetricGame};
@@ -97,7 +97,7 @@ fn revision_converges_in_a_dissipative_game_where_the_replicator_cycles() {
         let shares =
             end(&mut DirectFlow::revision(game.clone(), protocol).unwrap(), "1,0,0", 200.0);
         assert!(
-            player_gaps(&mut game, shares.flat()).unwrap()[0] < gap,
+            player_gains(&mut game, shares.flat()).unwrap()[0] < gap,
             "{protocol:?}: {shares:?}"
         );
     }
@@ -116,4 +116,29 @@ fn best_responders_stay_at_a_tie_and_refuse_adaptive_steps() {
     assert_eq!(adaptive.unwrap_err(), IntegrationError::NeedsFixedStep.into());
     let on_boxes = DirectFlow::revision(cournot(2, 1.0, 0.0).unwrap(), Protocol::Smith);
     assert_eq!(on_boxes.unwrap_err(), DynamicsError::NeedsSimplex("a box"));
+}
+
+#[test]
+fn smiths_running_sums_are_the_sums_over_pairs() {
+    let payoffs = Vec::from_iter((0..40).map(|at| f64::from(at * 7 % 11) - 4.0));
+    let shares = Vec::from_iter((0..40).map(|at| f64::from(at % 5) / 80.0));
+    let mut velocity = [0.0; 40];
+    Revision::new(&simplex(40, 1.0).into(), Protocol::Smith).unwrap().velocity(
+        &shares,
+        &payoffs,
+        &mut velocity,
+    );
+    let flow = |from: usize, to: usize| shares[from] * (payoffs[to] - payoffs[from]).max(0.0);
+    let net = |own| (0..40).map(|other| flow(other, own) - flow(own, other)).sum();
+    assert_near(&velocity, &Vec::from_iter((0..40).map(net)), 1e-13);
+}
+
+#[test]
+fn best_response_takes_long_steps_once_it_has_settled() {
+    let mut flow =
+        DirectFlow::revision(constant(simplex(2, 1.0), [1.0, 0.0]), Protocol::BestResponse)
+            .unwrap();
+    let mut run = |time| Simulation::until(time).run(&mut flow, &profile("0.2,0.8")).unwrap();
+    assert_near(&run(3.0).profile[0][1..], &[0.8 * (-3f64).exp()], 3e-5);
+    assert!(run(100.0).effort.steps < 50_000);
 }

@@ -4,10 +4,14 @@ use std::time::Duration;
 
 use gamedyn_core::{ConvexGame, Flow, Profile};
 use gamedyn_dynamics::rules::Protocol;
-use gamedyn_dynamics::{DirectFlow, DynamicsError, Ending, Rate, ScoreFlow, Simulation};
+use gamedyn_dynamics::{
+    DirectFlow, DynamicsError, Ending, Generations, Rate, ScoreFlow, Simulation,
+};
 use gamedyn_games::classics::{ALL, cournot, rock_paper_scissors};
-use gamedyn_games::{ClosureGame, Matrix, SymmetricGame};
-use gamedyn_geometry::{Bounds, Tsallis};
+use gamedyn_games::{
+    AnyGame, ClosureGame, FiniteGame, FormulaGame, Matrix, Process, SymmetricGame,
+};
+use gamedyn_geometry::{Bounds, Simplex, Tsallis};
 use gamedyn_integrators::IntegrationError;
 
 use crate::{assert_near, profile};
@@ -166,4 +170,52 @@ fn an_ensemble_that_cannot_finish_stops_at_its_limit() {
     let endless = Simulation::until(1e15).limit(Duration::from_millis(5));
     assert_eq!(endless.ensemble(&flow, &starts), Ok(Vec::new()));
     assert_eq!(endless.break_points([1.0]).ensemble(&flow, &starts), Ok(Vec::new()));
+}
+
+#[test]
+fn generations_follow_payoffs_that_change_and_basins_do_not_disturb_them() {
+    let process = Process::new(Simplex::new(2, 1.0).unwrap(), |time, payoffs: &mut [f64]| {
+        payoffs.copy_from_slice(&[time, 0.0])
+    });
+    let (mut flow, start) = (Generations::new(process, 1.0).unwrap(), profile("0.5,0.5"));
+    // The first strategy multiplies by 1·2·3·4.
+    let expected = [24.0 / 25.0, 1.0 / 25.0];
+    assert_near(
+        Simulation::until(4.0).run(&mut flow, &start).unwrap().profile.flat(),
+        &expected,
+        1e-15,
+    );
+    assert_near(
+        Simulation::until(4.0).basins(&flow, &[start]).unwrap().ends[0].flat(),
+        &expected,
+        1e-15,
+    );
+}
+
+#[test]
+fn lanes_of_formulas_and_of_large_matrices_agree_with_single_runs() {
+    let dense = Matrix::from_fn(60, 60, |row, column| ((row * 61 + column * column) as f64).sin());
+    let sets = vec![Simplex::new(60, 1.0).unwrap().into()];
+    let ring = FormulaGame::population(sets, |x| {
+        (0..60).map(|at| (-x[at]).exp() - x[(at + 1) % 60].sqrt()).collect()
+    });
+    let tensor = FiniteGame::from_fn(&[20; 3], |player, at| {
+        ((player + at[0] * at[1] + 3 * at[2]) as f64).sin()
+    });
+    for game in [
+        AnyGame::Symmetric(SymmetricGame::new(dense).unwrap()),
+        AnyGame::Formula(ring.unwrap()),
+        AnyGame::Finite(tensor.unwrap()),
+    ] {
+        let (mut flow, simulation) = (ScoreFlow::replicator(game).unwrap(), Simulation::until(3.0));
+        let first = flow.center();
+        let starts = [simulation.run(&mut flow, &first).unwrap().profile, first];
+        for (start, end) in starts.iter().zip(simulation.ensemble(&flow, &starts).unwrap()) {
+            assert_near(
+                end.flat(),
+                simulation.run(&mut flow, start).unwrap().profile.flat(),
+                1e-10,
+            );
+        }
+    }
 }
