@@ -9,6 +9,7 @@ const NOISE: f64 = 1e-13;
 /// are curved. Pigou's network fails the first condition, and there it falls like 1/t.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", tag = "law")]
+#[non_exhaustive]
 pub enum Convergence {
     /// h(t) ≤ `scale` · e^(−`rate`·t).
     Exponential {

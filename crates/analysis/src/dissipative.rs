@@ -1,68 +1,29 @@
 //! Whether payoffs push back against a change, and the test of equilibrium that goes with that.
 
 use faer::{Mat, Side};
-use gamedyn_core::{ConvexGame, Domain, Game, Norm, Profile, sup_norm};
+use gamedyn_core::{ConvexGame, Profile, sup_norm};
 use gamedyn_geometry::Set;
 
-use crate::face::{Face, Faces, restrict};
 use crate::sampler::between;
+use crate::tangent_form::{TangentForm, push, samples_for};
 use crate::{AnalysisError, Finding, Sampler};
 
 const SAMPLES: usize = 1000;
-/// The largest dimension at which an affine game's Jacobian is examined whole.
-const LARGEST_EXACT: usize = 2000;
-
-/// An affine game's Jacobian on the tangent space.
-pub(crate) struct TangentForm {
-    pub face: Face,
-    pub matrix: Mat<f64>,
-    /// The size of each row's terms.
-    pub sizes: Vec<f64>,
-}
-
-impl TangentForm {
-    pub(crate) fn new(game: &mut impl ConvexGame<Set = Set>) -> Option<Self> {
-        let dim = game.layout().dim();
-        let faces = Faces::new(game.sets())
-            .ok()
-            .filter(|_| dim <= LARGEST_EXACT && game.shape().is_affine)?;
-        let (face, mut jacobian) = (faces.face(&faces.interior()), vec![0.0; dim * dim]);
-        game.jacobian(&face.center, &mut jacobian);
-        let (matrix, sizes) = restrict(&jacobian, &face.directions);
-        matrix.is_all_finite().then_some(Self { face, matrix, sizes })
-    }
-
-    /// The centre, and for each of `moves` a feasible profile in that direction from it.
-    pub(crate) fn witness(
-        &self,
-        game: &impl ConvexGame<Set = Set>,
-        moves: &[Vec<f64>],
-    ) -> Vec<Profile> {
-        let center = &self.face.center;
-        let radius = game.sets().iter().map(Domain::radius).fold(1.0, f64::min);
-        let points = moves.iter().map(|weights| {
-            let step = self.face.step(weights.iter().copied());
-            let length = self.face.reach(center, &step).min(radius / Norm::Sum.of(&step)) / 2.0;
-            center.iter().zip(step).map(|(x, step)| x + length * step).collect()
-        });
-        std::iter::once(center.clone())
-            .chain(points)
-            .filter_map(|point: Vec<f64>| Profile::from_flat(game.layout(), point))
-            .collect()
-    }
-}
 
 /// Whether ⟨Φ(x) − Φ(z), x − z⟩ ≤ 0 for all x and z. A witness is such a pair for which it is not.
 ///
 /// It is decided for an affine game, and sampled for another. A dissipative game has a convex set of
 /// equilibria, from which learning never moves away; it need not converge to them.
 pub fn dissipativity(game: &mut impl ConvexGame<Set = Set>) -> Finding {
+    if game.shape().is_dissipative {
+        return Finding::Proved;
+    }
     if let Some(finding) = TangentForm::new(game).and_then(|form| decide(game, &form)) {
         return finding;
     }
     let mut sampler = Sampler::new(game.sets(), 0);
     let mut shares = [1.0, 0.01].into_iter().cycle();
-    Finding::search(SAMPLES, || {
+    Finding::search(samples_for(game, SAMPLES), || {
         let x = sampler.probe();
         let z = between(&x, &sampler.probe(), shares.next()?);
         let ((at_z, size), (at_x, other_size)) = (push(game, &z, &x, &z), push(game, &x, &x, &z));
@@ -105,19 +66,9 @@ pub fn minty_test(
     AnalysisError::check_profile(game, profile)?;
     let mut sampler = Sampler::new(game.sets(), 0);
     let mut shares = [1.0, 0.1, 0.001].into_iter().cycle();
-    Ok(Finding::search(SAMPLES, || {
+    Ok(Finding::search(samples_for(game, SAMPLES), || {
         let z = between(profile, &sampler.probe(), shares.next()?);
         let (gain, size) = push(game, &z, profile, &z);
         (gain > 1e-9 * size).then(|| vec![z])
     }))
-}
-
-/// ⟨Φ(`at`), `to` − `from`⟩, and the size of the terms whose rounding it carries.
-pub(crate) fn push(game: &mut impl Game, at: &Profile, from: &Profile, to: &Profile) -> (f64, f64) {
-    let mut payoffs = at.flat().to_vec();
-    game.incentives(0.0, at.flat(), &mut payoffs);
-    let terms = payoffs.iter().zip(to.flat().iter().zip(from.flat()));
-    terms.fold((0.0, 0.0), |(sum, size), (v, (to, from))| {
-        (sum + v * (to - from), size + v.abs() * (to.abs() + from.abs()))
-    })
 }

@@ -1,20 +1,23 @@
 //! How far a profile is from equilibrium, and what exactly has been shown of it.
 
+use std::fmt;
+
 use gamedyn_core::{
-    ConvexGame, Domain, Game, Profile, Regularizer, distance, extent, player_gaps, relative_gap,
-    sup_norm,
+    ConvexGame, Domain, Game, Profile, Regularizer, extent, relative_gap, sup_distance, sup_norm,
 };
 use gamedyn_games::AnyGame;
 use gamedyn_geometry::Set;
 use serde::{Deserialize, Serialize};
 
 use crate::finite::{finite_gap, symmetric_gap};
+use crate::gains::gains;
 use crate::sampler::between;
 use crate::{AnalysisError, Sampler};
 
 /// The strongest thing that was shown of a profile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Standing {
     /// Even the strategies in use earn different amounts.
     NotAtRest,
@@ -30,8 +33,34 @@ pub enum Standing {
     NashEquilibrium,
 }
 
+impl Standing {
+    /// Whether no player gains to first order, at the least.
+    pub fn is_equilibrium(self) -> bool {
+        matches!(self, Self::KktPoint | Self::StrictLocalEquilibrium | Self::NashEquilibrium)
+    }
+
+    /// Whether the replicator rests there.
+    pub fn is_at_rest(self) -> bool {
+        self == Self::RestPoint || self.is_equilibrium()
+    }
+}
+
+impl fmt::Display for Standing {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::NotAtRest => "not an equilibrium",
+            Self::Undecided => "undecided: gradients cannot show an equilibrium at a kink",
+            Self::RestPoint => "rest point of the replicator, not an equilibrium",
+            Self::KktPoint => "KKT point",
+            Self::StrictLocalEquilibrium => "strict local equilibrium",
+            Self::NashEquilibrium => "Nash equilibrium",
+        })
+    }
+}
+
 /// The equilibrium test at one profile.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Certificate {
     /// What was shown.
     pub standing: Standing,
@@ -51,6 +80,16 @@ pub fn certify(
     tolerance: f64,
 ) -> Result<Certificate, AnalysisError> {
     let gap = gap(game, profile, start)?;
+    certify_gap(game, profile, gap, tolerance)
+}
+
+/// The same in any game, for a `profile` whose `gap` is known, such as its [`scaled_gap`].
+pub fn certify_gap(
+    game: &mut impl ConvexGame<Set = Set>,
+    profile: &Profile,
+    gap: f64,
+    tolerance: f64,
+) -> Result<Certificate, AnalysisError> {
     let gains = gains(game, profile)?;
     let mut payoffs = profile.flat().to_vec();
     game.incentives(0.0, profile.flat(), &mut payoffs);
@@ -148,7 +187,7 @@ pub fn projected_step(
     );
     let (mut near, mut payoffs, mut others) = (profile.clone(), profile.clone(), profile.clone());
     for (player, own) in profile.layout().ranges().enumerate() {
-        let share = (1e-3 * sizes[player] / distance(&far[player], &profile[player])).min(1.0);
+        let share = (1e-3 * sizes[player] / sup_distance(&far[player], &profile[player])).min(1.0);
         near.flat_mut()[own]
             .iter_mut()
             .zip(&far[player])
@@ -161,7 +200,7 @@ pub fn projected_step(
         let used = push.iter().zip(strategy).filter(|(_, x)| x.abs() > 1e-6 * sizes[player]);
         // Differences within rounding must not count as a pull.
         let rounding = 1e-11 * sup_norm(used.map(|(payoff, _)| *payoff));
-        let variation = (1e3 * distance(&push, &others[player])).max(rounding);
+        let variation = (1e3 * sup_distance(&push, &others[player])).max(rounding);
         set.recenter(&mut push);
         let longest = 1e9 * sizes[player];
         let step = |pull: f64| {
@@ -173,7 +212,7 @@ pub fn projected_step(
         };
         let moved = Vec::from_iter(strategy.iter().zip(&push).map(|(x, &pull)| x + step(pull)));
         set.project(&moved, &mut push);
-        (distance(&push, strategy) / sizes[player]
+        (sup_distance(&push, strategy) / sizes[player]
             - 2e-4 * rounding / variation.max(f64::MIN_POSITIVE))
         .min(1.0)
     });
@@ -188,14 +227,4 @@ fn width(set: &Set, strategy: &[f64]) -> f64 {
         }
         _ => extent(set, strategy),
     }
-}
-
-pub(crate) fn gains(
-    game: &mut impl ConvexGame,
-    profile: &Profile,
-) -> Result<Vec<f64>, AnalysisError> {
-    AnalysisError::check_profile(game, profile)?;
-    player_gaps(game, profile.flat())
-        .filter(|gains| !gains.iter().any(|gain| gain.is_nan()))
-        .ok_or(AnalysisError::NotFinite)
 }

@@ -27,8 +27,8 @@ pub enum AnalysisError {
     #[error("flows are not linearised on the sphere of a ball")]
     OnSphere,
     /// The analysis needs the whole Jacobian, and the game has too many coordinates for that.
-    #[error("flows are linearised in at most {} coordinates", crate::stability::LARGEST_DIM)]
-    TooLarge,
+    #[error("flows are linearised in at most {0} coordinates")]
+    TooLarge(usize),
     /// Numbers that should be a probability for each outcome are not.
     #[error("expected a probability for each of {0} outcomes, adding up to 1")]
     Distribution(usize),

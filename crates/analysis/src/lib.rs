@@ -23,6 +23,7 @@ mod error;
 mod face;
 mod finding;
 mod finite;
+mod gains;
 mod lyapunov;
 mod newton;
 mod outer_sum;
@@ -31,10 +32,14 @@ mod regret;
 mod rest_points;
 mod sampler;
 mod stability;
+mod tangent_form;
+mod with_regret;
 
 pub use convergence::Convergence;
 pub use dissipative::{dissipativity, minty_test};
-pub use equilibrium::{Certificate, Standing, certify, gap, projected_step, scaled_gap};
+pub use equilibrium::{
+    Certificate, Standing, certify, certify_gap, gap, projected_step, scaled_gap,
+};
 pub use error::AnalysisError;
 pub use finding::Finding;
 pub use finite::{
@@ -43,7 +48,8 @@ pub use finite::{
 };
 pub use lyapunov::{Monotone, correlations, weighted_coupling, weighted_divergence};
 pub use potential::{check_potential, has_potential};
-pub use regret::{Regret, WithRegret, sampling_allowance};
+pub use regret::{Regret, sampling_allowance};
 pub use rest_points::{RestPoint, RestPoints, rest_points, rest_points_under};
 pub use sampler::Sampler;
 pub use stability::{Linearization, Stability, linearize};
+pub use with_regret::WithRegret;

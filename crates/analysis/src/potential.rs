@@ -3,8 +3,8 @@
 use gamedyn_core::{ConvexGame, Profile, dot};
 use gamedyn_geometry::Set;
 
-use crate::dissipative::{TangentForm, push};
 use crate::sampler::between;
+use crate::tangent_form::{TangentForm, push, samples_for};
 use crate::{Finding, Sampler};
 
 const SAMPLES: usize = 200;
@@ -15,6 +15,9 @@ const SAMPLES: usize = 200;
 /// A witness is a small triangle around which Φ does work. For weighted potentials of finite
 /// games, see [`finite_potential`](crate::finite_potential).
 pub fn has_potential(game: &mut impl ConvexGame<Set = Set>) -> Finding {
+    if game.shape().has_potential {
+        return Finding::Proved;
+    }
     if let Some(form) = TangentForm::new(game) {
         let count = form.sizes.len();
         let is_twisted = |&(i, j): &(usize, usize)| {
@@ -28,7 +31,7 @@ pub fn has_potential(game: &mut impl ConvexGame<Set = Set>) -> Finding {
         };
     }
     let mut sampler = Sampler::new(game.sets(), 0);
-    Finding::search(SAMPLES, || {
+    Finding::search(samples_for(game, SAMPLES), || {
         let corner = sampler.sample();
         let triangle = [
             corner.clone(),

@@ -1,6 +1,6 @@
 //! The rest points of the replicator: the equilibria of the game restricted to each face.
 
-use gamedyn_core::{ConvexGame, Domain, Game, Profile, Regularizer, distance, sup_norm};
+use gamedyn_core::{ConvexGame, Domain, Game, Profile, Regularizer, sup_distance, sup_norm};
 use gamedyn_geometry::Set;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -24,6 +24,7 @@ const STARTS: usize = 12;
 
 /// A point at which the replicator rests.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct RestPoint {
     /// The point.
     pub profile: Profile,
@@ -40,6 +41,7 @@ pub struct RestPoint {
 
 /// What a search for rest points found.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct RestPoints {
     /// The points, from the corners inwards.
     pub points: Vec<RestPoint>,
@@ -130,7 +132,7 @@ impl<G: Game> Probe<G> {
             let near =
                 1e-6 * sup_norm(point.iter().chain(&face.center).copied()).max(f64::MIN_POSITIVE);
             if !found.iter().any(|(known, known_lack)| {
-                (lack > 0 && *known_lack > 0) || distance(known, &point) <= near
+                (lack > 0 && *known_lack > 0) || sup_distance(known, &point) <= near
             }) {
                 let has_choice = lack > 0 && self.is_affine && !face.exits.is_empty();
                 let equilibrium = has_choice.then(|| self.find_equilibrium(face, &point));

@@ -1,5 +1,7 @@
 //! What happens near a rest point.
 
+use std::fmt;
+
 use faer::{Mat, Side};
 use gamedyn_core::{ConvexGame, Domain, Game, Norm, Profile, Regularizer, sup_norm};
 use gamedyn_geometry::Set;
@@ -28,8 +30,20 @@ pub enum Stability {
     Undecided,
 }
 
+impl fmt::Display for Stability {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Stable => "stable",
+            Self::Saddle => "saddle",
+            Self::Unstable => "unstable",
+            Self::Undecided => "undecided",
+        })
+    }
+}
+
 /// A flow, linearised at a rest point.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Linearization {
     /// The eigenvalues within the point's face, as `[re, im]`, the largest real part first.
     pub eigenvalues: Vec<[f64; 2]>,
@@ -52,7 +66,7 @@ pub fn linearize<G: ConvexGame<Set = Set> + Clone>(
     AnalysisError::check_profile(game, profile)?;
     check_regularizers(game, regularizers)?;
     if profile.flat().len() > LARGEST_DIM {
-        return Err(AnalysisError::TooLarge);
+        return Err(AnalysisError::TooLarge(LARGEST_DIM));
     }
     if game.sets().iter().zip(profile.strategies()).any(|(set, own)| is_on_sphere(set, own)) {
         return Err(AnalysisError::OnSphere);

@@ -6,7 +6,7 @@ use gamedyn_games::FiniteGame;
 /// For each player and action, whether another action pays more whatever the others do.
 pub fn dominated_actions(game: &FiniteGame) -> Vec<Vec<bool>> {
     let mut dominance = Dominance::new(game);
-    (0..game.numbering().players()).map(|player| dominance.all(player)).collect()
+    (0..game.outcomes().players()).map(|player| dominance.all(player)).collect()
 }
 
 /// Tests of strict dominance, each made when it is first asked for. One test looks at every rival action.
@@ -29,7 +29,7 @@ struct Ranking {
 impl<'a> Dominance<'a> {
     /// No tests of `game` yet.
     pub fn new(game: &'a FiniteGame) -> Self {
-        let outcomes = game.numbering();
+        let outcomes = game.outcomes();
         let rank = |player: usize| {
             let (payoffs, stride) = (game.relative_payoffs(player), outcomes.stride(player));
             let firsts = Vec::from_iter(outcomes.firsts(player));
@@ -60,7 +60,7 @@ impl<'a> Dominance<'a> {
     pub fn is_dominated(&mut self, player: usize, action: usize) -> bool {
         let Ranking { firsts, records, order, known } = &mut self.players[player];
         let (payoffs, stride) =
-            (self.game.relative_payoffs(player), self.game.numbering().stride(player));
+            (self.game.relative_payoffs(player), self.game.outcomes().stride(player));
         let (total, peak, place) = records[action];
         let beats = |rival: usize, first: usize| {
             payoffs[first + rival * stride] > payoffs[first + action * stride]
@@ -83,7 +83,7 @@ impl<'a> Dominance<'a> {
 
     /// The least and the greatest of `values`, one for each outcome, where no action is dominated.
     pub fn extremes(&mut self, values: &[f64]) -> [f64; 2] {
-        let outcomes = self.game.numbering();
+        let outcomes = self.game.outcomes();
         let [mut least, mut most] = [f64::INFINITY, f64::NEG_INFINITY];
         for (outcome, &value) in values.iter().enumerate() {
             let is_out = |player| self.is_dominated(player, outcomes.action(player, outcome));
@@ -97,7 +97,7 @@ impl<'a> Dominance<'a> {
 
 /// The outcomes at which no player gains by another action.
 pub fn pure_equilibria(game: &FiniteGame) -> Vec<usize> {
-    let outcomes = game.numbering();
+    let outcomes = game.outcomes();
     let mut is_stable = vec![true; outcomes.count()];
     for player in 0..outcomes.players() {
         let (stride, payoffs) = (outcomes.stride(player), game.relative_payoffs(player));

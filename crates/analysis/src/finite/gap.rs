@@ -5,7 +5,7 @@ use gamedyn_games::{FiniteGame, SymmetricGame};
 
 use super::Dominance;
 use crate::AnalysisError;
-use crate::equilibrium::gains;
+use crate::gains::gains;
 
 /// The largest gain from deviating, over that player's [range of payoffs](payoff_ranges).
 pub fn finite_gap(game: &mut FiniteGame, profile: &Profile) -> Result<f64, AnalysisError> {
@@ -29,7 +29,7 @@ pub fn symmetric_gap(game: &mut SymmetricGame, profile: &Profile) -> Result<f64,
 /// payoff, it is the distance to the nearest other one, and infinite if there is none.
 pub fn payoff_ranges(game: &FiniteGame) -> Vec<f64> {
     let mut dominance = Dominance::new(game);
-    let ranges = (0..game.numbering().players()).map(|player| {
+    let ranges = (0..game.outcomes().players()).map(|player| {
         let payoffs = game.relative_payoffs(player);
         let [least, most] = dominance.extremes(payoffs);
         let steps = payoffs.iter().map(|payoff| (payoff - most).abs()).filter(|&step| step > 0.0);

@@ -1,6 +1,7 @@
 //! Distributions over outcomes: the Hannan set and the correlated equilibria.
 
-use faer::Mat;
+use faer::linalg::matmul::matmul;
+use faer::{Accum, Mat, Par};
 use gamedyn_core::vector::sum_by;
 use gamedyn_core::{Profile, Real};
 use gamedyn_games::{FiniteGame, Outcomes};
@@ -27,51 +28,60 @@ pub fn deviation_gains(
     distribution: &[f64],
     concept: Concept,
 ) -> Result<Vec<f64>, AnalysisError> {
-    let outcomes = game.numbering();
+    let outcomes = game.outcomes();
     let is_distribution = distribution.len() == outcomes.count()
         && distribution.iter().all(|&chance| chance >= 0.0)
         && (sum_by([distribution], |[chance]| chance) - 1.0).abs() <= 1e-6;
     if !is_distribution {
         return Err(AnalysisError::Distribution(outcomes.count()));
     }
-    let gains = (0..outcomes.players()).map(|player| {
-        let (count, stride) = (outcomes.actions(player), outcomes.stride(player));
-        let at = |first: usize, action: usize| first + action * stride;
-        let is_met =
-            |&first: &usize| (0..count).any(|action| distribution[at(first, action)] > 0.0);
-        let firsts = Vec::from_iter(outcomes.firsts(player).filter(is_met));
-        let is_drawn =
-            |&action: &usize| firsts.iter().any(|&first| distribution[at(first, action)] > 0.0);
-        let drawn = Vec::from_iter((0..count).filter(is_drawn));
-        let payoffs = game.relative_payoffs(player);
-        let payoffs =
-            Mat::from_fn(count, firsts.len(), |action, rest| payoffs[at(firsts[rest], action)]);
-        let chance = |rest: usize, action: usize| distribution[at(firsts[rest], action)];
-        if concept == Concept::Coarse {
-            let mut totals = vec![0.0; count];
-            for (rest, own) in payoffs.col_iter().enumerate() {
-                let mass: f64 = drawn.iter().map(|&action| chance(rest, action)).sum();
-                let earned: f64 =
-                    drawn.iter().map(|&action| chance(rest, action) * own[action]).sum();
-                totals
-                    .iter_mut()
-                    .zip(own.iter())
-                    .for_each(|(total, payoff)| *total += mass * payoff - earned);
+    Ok((0..outcomes.players())
+        .map(|player| largest_gain(game, player, distribution, concept))
+        .collect())
+}
+
+fn largest_gain(game: &FiniteGame, player: usize, distribution: &[f64], concept: Concept) -> f64 {
+    let (outcomes, payoffs) = (game.outcomes(), game.relative_payoffs(player));
+    let (count, stride) = (outcomes.actions(player), outcomes.stride(player));
+    // Only the actions that are drawn, and the others' choices that are met, take part.
+    let (mut is_drawn, mut is_met) = (vec![false; count], vec![false; outcomes.count() / count]);
+    for (block, is_met) in distribution.chunks(stride * count).zip(is_met.chunks_mut(stride)) {
+        for (run, is_drawn) in block.chunks(stride).zip(&mut is_drawn) {
+            for (&chance, is_met) in run.iter().zip(&mut *is_met) {
+                (*is_drawn, *is_met) = (*is_drawn | (chance > 0.0), *is_met | (chance > 0.0));
             }
-            return f64::largest(&totals);
         }
-        let groups = drawn.chunks(64).map(|told| {
-            let values = &payoffs
-                * Mat::from_fn(firsts.len(), told.len(), |rest, index| chance(rest, told[index]));
-            let gains = values
-                .col_iter()
-                .zip(told)
-                .flat_map(|(own, &action)| own.iter().map(move |value| value - own[action]));
-            gains.fold(0.0, f64::max)
+    }
+    let firsts =
+        Vec::from_iter(outcomes.firsts(player).zip(is_met).filter(|met| met.1).map(|met| met.0));
+    let drawn = Vec::from_iter((0..count).filter(|&action| is_drawn[action]));
+    let (mut totals, mut values) = (vec![0.0; count], None);
+    // A few choices of the others at a time stay in the cache.
+    for firsts in firsts.chunks(256) {
+        let payoffs = Mat::from_fn(count, firsts.len(), |action, rest| {
+            payoffs[firsts[rest] + action * stride]
         });
-        groups.fold(0.0, f64::max)
-    });
-    Ok(gains.collect())
+        let chances = Mat::from_fn(drawn.len(), firsts.len(), |index, rest| {
+            distribution[firsts[rest] + drawn[index] * stride]
+        });
+        if concept == Concept::Correlated {
+            let values = values.get_or_insert_with(|| Mat::zeros(count, drawn.len()));
+            matmul(values, Accum::Add, &payoffs, chances.transpose(), 1.0, Par::Seq);
+            continue;
+        }
+        for rest in 0..firsts.len() {
+            let (own, chances) = (payoffs.col_as_slice(rest), chances.col_as_slice(rest));
+            let mass = sum_by([chances], |[chance]| chance);
+            let earned: f64 =
+                drawn.iter().zip(chances).map(|(&action, chance)| chance * own[action]).sum();
+            totals.iter_mut().zip(own).for_each(|(total, payoff)| *total += mass * payoff - earned);
+        }
+    }
+    let Some(values) = values else { return f64::largest(&totals) };
+    let gain = |(index, &action): (usize, &usize)| {
+        f64::largest(values.col_as_slice(index)) - values[(action, index)]
+    };
+    drawn.iter().enumerate().map(gain).fold(0.0, f64::max)
 }
 
 /// The largest of the [`deviation_gains`], over that player's [range of payoffs](super::payoff_ranges).
@@ -97,7 +107,7 @@ pub struct JointPlay {
 impl JointPlay {
     /// No rounds of `game` yet.
     pub fn new(game: &FiniteGame) -> Self {
-        let outcomes = game.numbering().clone();
+        let outcomes = game.outcomes().clone();
         let sides =
             |split: usize| [outcomes.stride(split), outcomes.count() / outcomes.stride(split)];
         let split = (1..=outcomes.players())
@@ -112,7 +122,7 @@ impl JointPlay {
         profile: &Profile,
         pure: &[Option<usize>],
     ) -> Result<(), AnalysisError> {
-        let outcome = self.outcomes.of(pure).filter(|_| pure.len() == self.outcomes.players());
+        let outcome = self.outcomes.of(pure);
         if let Some(count) = outcome.and_then(|outcome| self.sum.entries().get_mut(outcome)) {
             *count += 1.0;
         } else {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// A function P of outcomes that changes by wᵢ times player i's gain whenever i alone deviates.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct FinitePotential {
     /// The positive weights w. If all are 1, the potential is exact.
     pub weights: Vec<f64>,
@@ -22,7 +23,7 @@ impl FinitePotential {
 
 /// The game's exact potential or, failing that, a weighted one. `None` proves that it has neither.
 pub fn finite_potential(game: &FiniteGame) -> Option<FinitePotential> {
-    let outcomes = game.numbering();
+    let outcomes = game.outcomes();
     let exact = with_weights(game, outcomes, vec![1.0; outcomes.players()]);
     exact.or_else(|| with_weights(game, outcomes, only_possible_weights(game, outcomes)?))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gamedyn_analysis::{
     Convergence, Monotone, correlations, weighted_coupling, weighted_divergence,
 };
-use gamedyn_core::{AnyRegularizer, ConvexGame, Flow, Potential, Profile, Regularizer};
+use gamedyn_core::{ConvexGame, DynRegularizer, Flow, Potential, Profile, Regularizer};
 use gamedyn_dynamics::rules::Protocol;
 use gamedyn_dynamics::{DirectFlow, Rate, Sample, ScoreFlow, Simulation};
 use gamedyn_games::congestion::{RouteGame, RouteSet, braess, pigou};
@@ -28,7 +28,7 @@ fn watch(
     monotone
 }
 
-fn regularizers(set: &Set) -> [AnyRegularizer; 4] {
+fn regularizers(set: &Set) -> [DynRegularizer; 4] {
     let steep = (
         Entropy::new(set.clone()).unwrap(),
         Tsallis::new(set.clone()).unwrap(),

@@ -1,7 +1,7 @@
 //! Each learner against adversaries, judged by its regrets.
 
 use gamedyn_analysis::Regret;
-use gamedyn_core::{Domain, Learner, PayoffError, RegretKind, Regularizer, distance, dot};
+use gamedyn_core::{Domain, Learner, PayoffError, RegretKind, Regularizer, dot, sup_distance};
 use gamedyn_dynamics::learners::*;
 use gamedyn_geometry::kernels::Power;
 use gamedyn_geometry::{Ball, Bounds, Budget, Family, Set, Simplex};
@@ -88,7 +88,7 @@ fn face(
         let suffered = match bound.kind {
             RegretKind::External => regret.external(),
             RegretKind::Internal => regret.internal().unwrap(),
-            RegretKind::Swap => regret.swap().unwrap(),
+            _ => regret.swap().unwrap(),
         };
         last = [suffered, bound.total];
         assert!(
@@ -153,7 +153,7 @@ fn bounds_hold_for_every_regularizer_set_and_schedule() {
             let mut learners = vec![
                 plain.clone(),
                 plain.clone().with_foresight(Foresight::Optimistic),
-                plain.clone().starting_at(&start).unwrap(),
+                plain.clone().start_at(&start).unwrap(),
             ];
             if schedule == power(0.1, 0.0) {
                 learners.push(plain.clone().with_update(Update::Lazy));
@@ -229,7 +229,7 @@ fn defaults_ignore_the_unit_and_the_offset() {
                 plain.observe(&payoffs).unwrap();
                 moved.observe(&payoffs.map(|payoff| unit * (payoff + offset))).unwrap();
                 assert!(
-                    distance(plain.action(), moved.action()) < 1e-9,
+                    sup_distance(plain.action(), moved.action()) < 1e-9,
                     "learner {index}, unit {unit:e}"
                 );
             }
@@ -276,7 +276,7 @@ fn regrets_agree_with_their_definitions() {
     let largest = |values: [f64; 3]| values.into_iter().fold(f64::MIN, f64::max);
     let expected = [largest(totals), largest(swaps.map(largest)), swaps.map(largest).iter().sum()];
     assert!(
-        distance(
+        sup_distance(
             &[regret.external(), regret.internal().unwrap(), regret.swap().unwrap()],
             &expected
         ) < 1e-11

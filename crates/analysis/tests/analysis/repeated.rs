@@ -3,7 +3,7 @@
 use gamedyn_analysis::{
     Concept, JointPlay, Regret, WithRegret, deviation_gains, joint_gap, sampling_allowance,
 };
-use gamedyn_core::{ConvexGame, Learner, Regularizer, distance};
+use gamedyn_core::{ConvexGame, Learner, Regularizer, sup_distance};
 use gamedyn_dynamics::learners::*;
 use gamedyn_dynamics::{Rate, RepeatedGame, ScoreFlow, Simulation};
 use gamedyn_games::classics::{rock_paper_scissors, shapley};
@@ -38,9 +38,9 @@ fn small_steps_follow_the_flow() {
             let schedule = Schedule::Power { initial: 2.0 / f64::from(rounds), decay: 0.0 };
             let learner = MirrorDescent::new(regularizer.clone()).with_schedule(schedule).unwrap();
             let mut play =
-                RepeatedGame::new(game.clone(), [learner.starting_at(&start).unwrap()]).unwrap();
+                RepeatedGame::new(game.clone(), [learner.start_at(&start).unwrap()]).unwrap();
             (0..rounds).for_each(|_| _ = play.play().unwrap());
-            distance(play.learners()[0].action(), end.flat())
+            sup_distance(play.learners()[0].action(), end.flat())
         });
         assert!((9.0..11.0).contains(&(errors[0] / errors[1])) && errors[1] < 2e-3, "{errors:?}");
     }
@@ -52,7 +52,7 @@ fn a_fixed_step_spirals_out_unless_it_looks_ahead() {
     for foresight in [Foresight::None, Foresight::Optimistic, Foresight::Extragradient] {
         let learner =
             weights(3).with_schedule(Schedule::Power { initial: 0.3, decay: 0.0 }).unwrap();
-        let learner = learner.with_foresight(foresight).starting_at(&start).unwrap();
+        let learner = learner.with_foresight(foresight).start_at(&start).unwrap();
         let mut play =
             RepeatedGame::new(rock_paper_scissors(1.0, 1.0).unwrap(), [learner]).unwrap();
         (0..2000).for_each(|_| _ = play.play().unwrap());
@@ -77,7 +77,7 @@ fn in_shapleys_game_only_internal_regret_leads_to_correlated_equilibria() {
     };
     let starts = [[0.6, 0.3, 0.1], [0.1, 0.2, 0.7]];
     let [coarse, correlated] =
-        gaps(starts.map(|start| weights(3).starting_at(&start).unwrap().into()));
+        gaps(starts.map(|start| weights(3).start_at(&start).unwrap().into()));
     assert!(coarse < 0.005 && correlated > 0.05, "{coarse}, {correlated}");
 
     let tilted = |count: usize, first: f64| {
@@ -85,7 +85,7 @@ fn in_shapleys_game_only_internal_regret_leads_to_correlated_equilibria() {
             (0..count)
                 .map(|index| if index == 0 { first } else { (1.0 - first) / (count - 1) as f64 }),
         );
-        weights(count).starting_at(&start)
+        weights(count).start_at(&start)
     };
     let line_ups = [
         [0.6, 0.1].map(|first| BlumMansour::new(3, |count| tilted(count, first)).unwrap().into()),
@@ -125,7 +125,8 @@ fn joint_play_has_the_regrets_of_a_mixed_line_up() {
         for (player, regret) in regrets.iter_mut().enumerate() {
             let totals = [regret.external(), regret.internal().unwrap()];
             assert!(
-                distance(&totals, &[1000.0 * external[player], 1000.0 * internal[player]]) < 1e-9
+                sup_distance(&totals, &[1000.0 * external[player], 1000.0 * internal[player]])
+                    < 1e-9
             );
         }
         assert!(

@@ -3,7 +3,7 @@
 use gamedyn_analysis::{
     RestPoint, Stability, Standing, certify, finite_gap, linearize, rest_points, scaled_gap,
 };
-use gamedyn_core::{ConvexGame, distance};
+use gamedyn_core::{ConvexGame, sup_distance};
 use gamedyn_games::classics::rock_paper_scissors;
 use gamedyn_games::{AnyGame, FiniteGame, FormulaGame, Matrix, SymmetricGame};
 use gamedyn_geometry::{Ball, Bounds, Budget, Burg, Set, Simplex};
@@ -17,7 +17,7 @@ fn equilibria<G: ConvexGame<Set = Set> + Clone + Sync>(game: &G) -> Vec<RestPoin
         .unwrap()
         .points
         .into_iter()
-        .filter(|point| point.standing > Standing::RestPoint)
+        .filter(|point| point.standing.is_equilibrium())
         .collect()
 }
 
@@ -36,7 +36,7 @@ fn the_three_kinds_of_rock_paper_scissors() {
                 && corners.iter().all(|corner| corner.local.stability == Stability::Saddle)
         );
         assert!(
-            distance(
+            sup_distance(
                 &center.local.eigenvalues[0],
                 &[(loss - win) / 6.0, (win + loss) * 3f64.sqrt() / 6.0]
             ) < 1e-14
@@ -55,7 +55,7 @@ fn coordination_has_seven_equilibria_and_three_are_stable() {
         found.iter().map(|point| point.local.stability == Stability::Stable).collect::<Vec<_>>(),
         [true, true, true, false, false, false, false]
     );
-    assert!(distance(found[6].profile.flat(), &[6.0 / 11.0, 3.0 / 11.0, 2.0 / 11.0]) < 1e-15);
+    assert!(sup_distance(found[6].profile.flat(), &[6.0 / 11.0, 3.0 / 11.0, 2.0 / 11.0]) < 1e-15);
 }
 
 /// Zeeman's example.
@@ -124,12 +124,10 @@ fn scale_and_forbidden_actions_do_not_move_equilibria() {
         );
         let found = equilibria(&game.unwrap());
         assert_eq!(found.len(), 3);
-        assert!(
-            found.iter().any(|point| distance(
-                point.profile.flat(),
-                &[0.8, 0.2, 0.0, 2.0 / 3.0, 1.0 / 3.0]
-            ) < 1e-14)
-        );
+        assert!(found.iter().any(|point| sup_distance(
+            point.profile.flat(),
+            &[0.8, 0.2, 0.0, 2.0 / 3.0, 1.0 / 3.0]
+        ) < 1e-14));
     }
     let mut pennies = FiniteGame::zero_sum([[1.0, -1.0], [-1.0, 1.0], [-1e12, -1e12]]).unwrap();
     assert_eq!(
@@ -164,7 +162,9 @@ fn a_large_game_gets_its_corners_and_its_interior() {
 #[test]
 fn nonlinear_games_on_other_sets() {
     let foraging = equilibria(&classic("foraging"));
-    assert!(foraging.len() == 1 && distance(foraging[0].profile.flat(), &[3.5, 2.0, 0.5]) < 1e-12);
+    assert!(
+        foraging.len() == 1 && sup_distance(foraging[0].profile.flat(), &[3.5, 2.0, 0.5]) < 1e-12
+    );
     let cournot = equilibria(&classic("cournot"));
     assert_eq!(
         (cournot.len(), cournot[0].standing, cournot[0].local.stability),
@@ -181,7 +181,7 @@ fn nonlinear_games_on_other_sets() {
     });
     let found = equilibria(&mixed.unwrap());
     assert!(
-        found.len() == 1 && distance(found[0].profile.flat(), &[0.25, 0.75, 4.0, 4.0]) < 1e-12,
+        found.len() == 1 && sup_distance(found[0].profile.flat(), &[0.25, 0.75, 4.0, 4.0]) < 1e-12,
         "{found:?}"
     );
     assert_eq!(found[0].standing, Standing::KktPoint);
