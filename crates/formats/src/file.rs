@@ -7,6 +7,19 @@ use std::path::Path;
 use crate::FormatError;
 use crate::error::Fault;
 
+/// The version of the formats of game files and saved results. A file that names none has version 1.
+pub const VERSION: u32 = 1;
+
+/// Refuses a file that names a `version` which this release does not know.
+pub(crate) fn check_version(version: f64) -> Result<(), Fault> {
+    if version == f64::from(VERSION) {
+        return Ok(());
+    }
+    Err(Fault::whole(format!(
+        "the file has version {version} of the format, and this release reads version {VERSION}"
+    )))
+}
+
 /// Hands the text of the file at `path` to `parse`.
 pub(crate) fn read<T>(
     path: &Path,

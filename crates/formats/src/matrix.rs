@@ -18,7 +18,7 @@ pub fn read_matrix(path: impl AsRef<Path>) -> Result<(Matrix, Names), FormatErro
             .map_err(|fault| fault.in_file(path));
     }
     Sheet::read(path, |sheet| {
-        let grid = Grid::parse(sheet)?;
+        let grid = Grid::parse(sheet, true)?;
         let is_ambiguous = grid.starts_by_counting() && grid.lines.len() == grid.width + 1;
         let Grid { values, width, lines, row_labels, column_labels } = grid;
         if is_ambiguous {

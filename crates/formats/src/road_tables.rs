@@ -6,8 +6,8 @@ use gamedyn_games::congestion::{Class, Latency, Link, Network, Trip};
 
 use crate::FormatError;
 use crate::error::Fault;
+use crate::roads::{Factors, RoadOptions, Roads, at_link};
 use crate::sheet::{Marks, Row, Sheet, whole_number};
-use crate::tntp::{RoadOptions, Roads, at_link};
 
 /// Each column's names, without case, spaces or underscores. The first is the usual one.
 const FROM: &str = "from origin o source tail initnode fromnode fromnodeid anode";
@@ -23,50 +23,34 @@ const LINKS: [&str; 8] = [
     "length distance",
 ];
 const DEMAND: [&str; 3] = [FROM, TO, "demand trips flow volume rate"];
-/// The columns that each table must have come first.
-const REQUIRED: usize = 3;
+/// A table must have up to this many of its first columns.
+const REQUIRED: usize = 4;
 
 /// Reads the links at `path`, and each of the trips files in the `options` as a table of demand.
 pub(crate) fn read(path: &Path, options: &RoadOptions) -> Result<Roads, FormatError> {
-    let (links, lines) =
-        read_table(path, LINKS, |ends, [_, _, time, capacity, b, power, toll, length], line| {
-            let time = time.unwrap_or_default();
-            let latency = match capacity {
-                Some(capacity) => Latency::Bpr {
-                    time,
-                    capacity,
-                    b: b.unwrap_or(0.15),
-                    power: power.unwrap_or(4.0),
-                },
-                None => {
-                    return Err(Fault::malformed(
-                        line,
-                        "the header has no column `capacity`".to_owned(),
-                    ));
-                }
-            };
-            Ok((
-                ends[0],
-                ends[1],
-                Link { latency, toll: toll.unwrap_or(0.0), length: length.unwrap_or(0.0) },
-            ))
-        })?;
+    let (links, lines) = read_table(
+        path,
+        LINKS,
+        |[from, to], [_, _, time, capacity, b, power, toll, length], _| {
+            let [time, capacity, toll, length] =
+                [time, capacity, toll, length].map(Option::unwrap_or_default);
+            let latency =
+                Latency::Bpr { time, capacity, b: b.unwrap_or(0.15), power: power.unwrap_or(4.0) };
+            Ok((from, to, Link { latency, toll, length }))
+        },
+    )?;
     let classes = options.trips.iter().enumerate().map(|(index, path)| {
-        let scale = options.demand_scale.unwrap_or(1.0);
         let (trips, _) = read_table(path, DEMAND, |[from, to], [.., rate], line| {
             match rate.unwrap_or_default() {
                 rate if rate < 0.0 => {
                     Err(Fault::malformed(line, format!("a demand cannot be {rate}")))
                 }
-                rate => Ok(Trip::new(from, to, scale * rate)),
+                rate => Ok(Trip::new(from, to, rate)),
             }
         })?;
-        Ok(Class {
-            trips,
-            toll_factor: options.toll_factor.unwrap_or(0.0),
-            distance_factor: options.distance_factor.unwrap_or(0.0),
-            car_equivalents: options.car_equivalents.get(index).copied().unwrap_or(1.0),
-        })
+        options
+            .adjust(index, Class::new(trips), Factors::NEUTRAL)
+            .map_err(|error| Fault::from(error).in_file(path))
     });
     let classes = classes.collect::<Result<_, FormatError>>()?;
     Network::new(links)
@@ -141,7 +125,10 @@ fn find_header<const N: usize>(
             }
         };
     }
-    Err(Fault::whole(format!("found no header with the columns {}", usual[..REQUIRED].join(", "))))
+    Err(Fault::whole(format!(
+        "found no header with the columns {}",
+        usual[..REQUIRED.min(N)].join(", ")
+    )))
 }
 
 /// The cells of `row` that have one of the `names`. A unit in brackets does not count.

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use crate::FormatError;
 use crate::error::Fault;
+use crate::headers::column_names;
 use crate::sheet::{Grid, Numbers, Sheet};
-use crate::tables::column_names;
 
 /// Reads a profile with this `layout` from each row, and gives each with its line.
 ///
@@ -21,7 +21,7 @@ pub fn read_profiles(
     names: &Names,
 ) -> Result<Vec<(usize, Profile)>, FormatError> {
     Sheet::read(path.as_ref(), |sheet| {
-        let grid = Grid::parse(sheet)?;
+        let grid = Grid::parse(sheet, false)?;
         if grid.width != layout.dim() {
             let label = grid.row_labels.first().map(|label| format!(" after the label `{label}`"));
             let message = format!(
@@ -91,14 +91,12 @@ impl PayoffRows {
         &self.numbers.column_labels
     }
 
-    /// The line of the last round.
-    pub fn line(&self) -> usize {
-        self.numbers.line()
-    }
-
     /// The next round's payoffs.
     pub fn next_round(&mut self) -> Result<Option<&[f64]>, FormatError> {
         let has_more = self.numbers.advance().map_err(|fault| fault.in_file(&self.path))?;
+        if !has_more {
+            self.numbers.refuse_index().map_err(|fault| fault.in_file(&self.path))?;
+        }
         Ok(has_more.then_some(&self.numbers.values))
     }
 }

@@ -10,6 +10,7 @@ use gamedyn_games::Names;
 use gamedyn_games::congestion::{Network, NodeId, PairCost, Route};
 
 use crate::error::Fault;
+use crate::headers::{as_text, column_names};
 pub use crate::sequences::{PayoffRows, read_profiles};
 use crate::sheet::{Sheet, whole_number};
 use crate::{FormatError, file};
@@ -63,13 +64,14 @@ pub fn write_routes(
     })
 }
 
-/// Reads what [`write_routes`] wrote.
+/// Reads what [`write_routes`] wrote. It may have a column with the format's [`version`](crate::VERSION).
 pub fn read_routes(path: impl AsRef<Path>) -> Result<Vec<Route>, FormatError> {
     Sheet::read(path.as_ref(), |mut sheet| {
         let [class, flow, cost, nodes, links] =
             sheet.find_columns(["class", "flow", "cost", "nodes", "links"])?;
-        let mut routes = Vec::new();
+        let (version, mut routes) = (sheet.row.find("version"), Vec::new());
         while let Some(row) = sheet.next_row()? {
+            version.map_or(Ok(()), |column| file::check_version(row.number(column)?))?;
             let list = |column: usize| -> Result<Vec<u64>, Fault> {
                 let whole = |word: &str| {
                     whole_number(word)
@@ -108,9 +110,10 @@ pub fn write_profiles(
 }
 
 /// Writes a header, then a row for each profile, after some columns of text with these `titles`.
-pub fn write_labelled_profiles<'a>(
+pub fn write_labeled_profiles<'a>(
     path: impl AsRef<Path>,
-    (layout, names): (&Layout, &Names),
+    layout: &Layout,
+    names: &Names,
     titles: &[&str],
     rows: impl IntoIterator<Item = (Vec<String>, &'a Profile)>,
 ) -> Result<(), FormatError> {
@@ -149,30 +152,6 @@ pub fn write_rows(
             if value.is_nan() { Ok(table.writer.write_field("")?) } else { table.number(value) }
         })
     })
-}
-
-/// A strategy's name or `x1`, after its player's if there are several. None reads as a number.
-pub(crate) fn column_names(layout: &Layout, names: &Names) -> Vec<String> {
-    let columns = layout.ranges().enumerate().flat_map(|(player, own)| {
-        let prefix = if layout.players() > 1 {
-            format!("{}: ", names.player(player))
-        } else {
-            String::new()
-        };
-        (0..own.len()).map(move |strategy| format!("{prefix}{}", names.strategy(player, strategy)))
-    });
-    columns
-        .map(|name| if name.parse::<f64>().is_ok() { format!("x{name}") } else { as_text(&name) })
-        .collect()
-}
-
-/// Keeps a spreadsheet from running the user's text as a formula.
-fn as_text(text: &str) -> String {
-    if text.trim_start().starts_with(['=', '+', '-', '@']) {
-        format!("'{text}")
-    } else {
-        text.to_owned()
-    }
 }
 
 fn write_table<Row>(

@@ -23,7 +23,7 @@ fn read_with(
 
 fn read(name: &str, contents: impl AsRef<[u8]>) -> Result<NamedGame, String> {
     let reading = (name.ends_with("csv") || name.ends_with("npy")).then_some(Reading::ZeroSum);
-    match read_with(name, contents, &GameOptions { reading, ..GameOptions::default() })? {
+    match read_with(name, contents, &GameOptions::default().reading(reading))? {
         Loaded::Game(game) => Ok(game),
         _ => panic!("roads"),
     }
@@ -32,7 +32,8 @@ fn read(name: &str, contents: impl AsRef<[u8]>) -> Result<NamedGame, String> {
 /// Each player's numbers of actions, and payoffs with the first player's action fastest.
 fn tables_of(game: &AnyGame) -> (Vec<usize>, Vec<Vec<f64>>) {
     let AnyGame::Finite(game) = game else { panic!("not finite") };
-    let table = |player| (0..game.outcomes()).map(|outcome| game.payoff(player, outcome)).collect();
+    let table =
+        |player| (0..game.outcome_count()).map(|outcome| game.payoff(player, outcome)).collect();
     (game.actions(), (0..game.actions().len()).map(table).collect())
 }
 
@@ -50,10 +51,7 @@ fn assert_faults(name: &str, cases: &[(&str, &str)]) {
         let error = read_with(
             name,
             text,
-            &GameOptions {
-                reading: name.ends_with("csv").then_some(Reading::Symmetric),
-                ..Default::default()
-            },
+            &GameOptions::default().reading(name.ends_with("csv").then_some(Reading::Symmetric)),
         )
         .unwrap_err();
         assert!(error.contains(message), "{text:?} gave {error}");
@@ -251,10 +249,7 @@ fn population_files_with_parameters() {
     let json = r#"{"kind": "population", "version": 1, "populations": [{"strategies": ["h", "d"], "payoffs": ["2*d - h", 0.75]}]}"#;
     assert_eq!(payoffs(read_with("g.toml", HAWKS, &GameOptions::default()).unwrap()), [1.25, 0.75]);
     assert_eq!(payoffs(read_with("g.JSON", json, &GameOptions::default()).unwrap()), [1.25, 0.75]);
-    let set = |name: &str| GameOptions {
-        parameters: vec![(name.to_owned(), 6.0)],
-        ..GameOptions::default()
-    };
+    let set = |name: &str| GameOptions::default().parameters(vec![(name.to_owned(), 6.0)]);
     assert_eq!(payoffs(read_with("g.toml", HAWKS, &set("cost")).unwrap()), [2.75, 0.75]);
     assert!(read_with("g.toml", HAWKS, &set("cots")).unwrap_err().contains("did you mean `cost`?"));
 }
@@ -284,7 +279,7 @@ fn game_file_faults() {
             ),
             (&edited("[\"hawk\", ", "[\"dove\", \"hawk\", "), "expected 3 payoffs"),
             (&edited("cost = 4", "cost = 4\ndove = 1"), "`dove` is also the name of a parameter"),
-            (&edited("cost = 4", "cost = \"prize\""), "unknown name"),
+            (&edited("cost = 4", "cost = \"prize\""), "depends on itself"),
             (&edited("kind", "version = 2\nkind"), "version 2"),
             (
                 &format!("{HAWKS}[[populations]]\nstrategies = [\"hawk\"]\npayoffs = [1]"),
@@ -362,4 +357,46 @@ fn a_header_of_starts_is_matched_by_name_or_refused() {
     assert_eq!(starts("Scissors,Paper,Rock\n0.7,0.2,0.1").unwrap()[0].1[0], [0.1, 0.2, 0.7]);
     assert!(starts("scissors,paper,rok\n0.7,0.2,0.1").unwrap_err().contains("no `rock`"));
     assert!(starts("0.5,O.3,O.2\n0.7,0.2,0.1").unwrap_err().contains("O.3"));
+}
+
+#[test]
+fn a_named_index_is_not_taken_for_payoffs() {
+    assert_faults(
+        "a.csv",
+        &[("k,a,b\n0,5,6\n1,7,8\n", "`k` counts the rows"), ("n,a\n1,5\n2,6\n3,7\n", "`n` counts")],
+    );
+    assert_eq!(
+        tables_of(&read("a.csv", "a,b\n1,5\n2,6\n").unwrap().game).1[0],
+        [1.0, 2.0, 5.0, 6.0]
+    );
+}
+
+#[test]
+fn a_fault_in_a_parameter_is_laid_at_its_own_door() {
+    let file = |parameters| {
+        format!(
+            "kind = 'finite'\nas = 'symmetric'\npayoffs = [['a']]\nparameters = {{ {parameters} }}"
+        )
+    };
+    let (typo, circle) =
+        (file("a = '2*cots', b = 'a + 1', cost = 1"), file("a = 'b', b = 'c', c = 'b'"));
+    assert_faults("g.toml", &[(&typo, "unknown name `cots`"), (&circle, "depends on itself")]);
+    let AnyGame::Symmetric(game) =
+        read("g.toml", file("a = 'b*c', b = 'c + 1', c = 2")).unwrap().game
+    else {
+        panic!()
+    };
+    assert_eq!(game.fitness()[(0, 0)], 6.0);
+}
+
+#[test]
+fn saved_routes_of_a_later_version_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |version: u32| {
+        let path = folder.path().join("paths.csv");
+        fs::write(&path, format!("class,flow,cost,nodes,links,version\n1,2,3,1 2,1,{version}\n"))
+            .unwrap();
+        tables::read_routes(path).map(|routes| routes.len()).map_err(|error| error.to_string())
+    };
+    assert!(read(1) == Ok(1) && read(2).unwrap_err().contains("version 2"));
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use gamedyn_formats::FormatError;
-use gamedyn_formats::tntp::{self, RoadOptions};
+use gamedyn_formats::{RoadOptions, tntp};
 use gamedyn_games::congestion::{City, CongestionGame, NodeId, Trip};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -39,7 +39,7 @@ fn read_with(
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("town_net.tntp"), net).unwrap();
     fs::write(folder.path().join("town_trips.tntp"), trips).unwrap();
-    tntp::read_game(folder.path().join("town_net.tntp"), options).map(|roads| roads.game)
+    tntp::read(folder.path().join("town_net.tntp"), options).map(|roads| roads.game)
 }
 
 fn read(net: impl AsRef<[u8]>, trips: impl AsRef<[u8]>) -> Result<CongestionGame, FormatError> {
@@ -226,8 +226,7 @@ fn options_override_the_trips_file_which_overrides_the_network_file() {
         [class.toll_factor, class.distance_factor, class.trips[1].rate / 300.0]
     };
     assert_eq!(factors(RoadOptions::default()), [1.0, 4.0, 5.0]);
-    let options =
-        RoadOptions { toll_factor: Some(0.0), demand_scale: Some(6.0), ..RoadOptions::default() };
+    let options = RoadOptions::default().toll_factor(0.0).demand_scale(6.0);
     assert_eq!(factors(options), [0.0, 4.0, 6.0]);
 }
 
@@ -237,14 +236,14 @@ fn companions_are_found_in_any_letter_case() {
     let network = folder.path().join("Town_NET.tntp");
     fs::write(&network, NET).unwrap();
     assert!(
-        tntp::read_game(&network, &RoadOptions::default())
+        tntp::read(&network, &RoadOptions::default())
             .unwrap_err()
             .to_string()
             .contains("no trips file")
     );
     fs::write(folder.path().join("town_Trips.TXT"), TRIPS).unwrap();
-    assert_eq!(tntp::companion(&network, "trips"), Some(folder.path().join("town_Trips.TXT")));
-    assert_eq!(tntp::companion(&network, "node"), None);
+    assert!(tntp::read(&network, &RoadOptions::default()).is_ok());
+    assert_eq!(tntp::node_file(&network), None);
 }
 
 #[test]
@@ -269,7 +268,7 @@ fn written_files_read_back_exactly() {
     let folder = tempfile::tempdir().unwrap();
     tntp::write_network(folder.path().join("a_net.tntp"), game.network()).unwrap();
     tntp::write_trips(folder.path().join("a_trips.tntp"), &game.classes()[0]).unwrap();
-    let again = tntp::read_game(folder.path().join("a_net.tntp"), &RoadOptions::default()).unwrap();
+    let again = tntp::read(folder.path().join("a_net.tntp"), &RoadOptions::default()).unwrap();
     assert_eq!(contents(&again.game), contents(&game));
 }
 

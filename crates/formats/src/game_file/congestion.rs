@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::context::{Context, Variables};
 use super::value::Value;
 use crate::error::Fault;
-use crate::tntp::{RoadOptions, Roads};
+use crate::roads::{Factors, RoadOptions, Roads};
 
 super::body!(File {
     links: Vec<Road>,
@@ -44,9 +44,16 @@ impl File {
             .trips
             .iter()
             .map(|demand| Ok(Trip::new(demand.from, demand.to, context.number(&demand.rate)?)));
-        let class = options
-            .adjust(Class::new(trips.collect::<Result<Vec<_>, Fault>>()?))
-            .map_err(Fault::whole)?;
+        if !options.trips.is_empty() {
+            return Err(Fault::whole(
+                "trips files only go with a TNTP network or a table of links; this game has its own trips",
+            ));
+        }
+        let class = options.adjust(
+            0,
+            Class::new(trips.collect::<Result<Vec<_>, Fault>>()?),
+            Factors::default(),
+        )?;
         let heaviest =
             class.car_equivalents * class.trips.iter().map(|trip| trip.rate).sum::<f64>();
         let links = self.links.iter().map(|road| {

@@ -34,22 +34,42 @@ impl<'a> Context<'a> {
             )));
         }
         let mut context = Self { path, text, parameters: overrides.iter().cloned().collect() };
-        loop {
-            let (known, mut failure) = (context.parameters.len(), None);
-            for (name, value) in given {
-                if !context.parameters.contains_key(name) {
-                    match context.number(value) {
-                        Ok(number) => drop(context.parameters.insert(name.clone(), number)),
-                        Err(fault) => failure = Some(fault),
+        for name in given.keys() {
+            // Each waits here for the one after it, which it names.
+            let mut waiting = vec![name];
+            while let Some(&name) = waiting.last().filter(|name| !context.is_parameter(name)) {
+                match context.first_missing(&given[name], given) {
+                    Some(needed) if waiting.len() > given.len() => {
+                        let text = if let Value::Text(text) = &given[needed] { text } else { "" };
+                        return Err(context
+                            .fault(text, format!("the parameter `{needed}` depends on itself")));
+                    }
+                    Some(needed) => waiting.push(needed),
+                    None => {
+                        context.parameters.insert(name.clone(), context.number(&given[name])?);
+                        waiting.pop();
                     }
                 }
             }
-            match failure {
-                None => return Ok(context),
-                Some(fault) if context.parameters.len() == known => return Err(fault),
-                Some(_) => {}
-            }
         }
+        Ok(context)
+    }
+
+    /// The first of the `given` parameters that `value` names, and that is not worked out yet.
+    fn first_missing<'v>(
+        &self,
+        value: &Value,
+        given: &'v BTreeMap<String, Value>,
+    ) -> Option<&'v String> {
+        let (Value::Text(text), mut missing) = (value, None) else { return None };
+        let note = |name: &str| {
+            let key = given.get_key_value(name).filter(|_| !self.is_parameter(name));
+            missing = missing.or(key.map(|(key, _)| key));
+            Some(0.0.into())
+        };
+        // A fault in the text is reported when it is read in earnest.
+        gamedyn_formula::parse(text, note).ok();
+        missing
     }
 
     pub(super) fn is_parameter(&self, name: &str) -> bool {

@@ -7,7 +7,7 @@ use super::context::Context;
 use super::value::Value;
 use crate::Reading;
 use crate::error::Fault;
-use crate::game::one_matrix;
+use crate::reading::one_matrix;
 
 super::body!(File {
     #[serde(default)]

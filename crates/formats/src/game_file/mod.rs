@@ -20,9 +20,6 @@ use self::value::Value;
 use crate::error::Fault;
 use crate::{FormatError, GameOptions, Loaded, file};
 
-/// The newest version of the format.
-const VERSION: u32 = 1;
-
 /// What every kind of file has.
 #[derive(Deserialize)]
 struct Head {
@@ -72,11 +69,7 @@ pub(crate) fn read(path: &Path, options: &GameOptions) -> Result<Loaded, FormatE
     let is_json = file::ending(path) == "json";
     file::read(path, |text| {
         let Head { kind, version, title, parameters } = parse(text, is_json)?;
-        if let Some(version) = version.filter(|&version| version != VERSION) {
-            return Err(Fault::whole(format!(
-                "the file has version {version} of the format, and this release reads version {VERSION}"
-            )));
-        }
+        version.map(f64::from).map_or(Ok(()), file::check_version)?;
         let context = Context::new(path, text, &parameters, &options.parameters)?;
         let mut game: NamedGame = match kind {
             Kind::Finite => {

@@ -40,7 +40,7 @@ pub fn write(path: impl AsRef<Path>, game: &FiniteGame, names: &Names) -> Result
             writeln!(out, "{}", list(names.strategies.get(player), count)?)?;
         }
         writeln!(out, "}}\n")?;
-        for outcome in 0..game.outcomes() {
+        for outcome in 0..game.outcome_count() {
             (0..actions.len())
                 .try_for_each(|player| write!(out, "{} ", game.payoff(player, outcome)))?;
             writeln!(out)?;

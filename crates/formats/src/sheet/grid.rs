@@ -28,13 +28,17 @@ impl Grid {
                 .all(|(&value, column)| value == f64::from(column))
     }
 
-    pub(crate) fn parse(sheet: Sheet) -> Result<Self, Fault> {
+    /// If it `has_payoffs`, a column that counts the rows is suspect.
+    pub(crate) fn parse(sheet: Sheet, has_payoffs: bool) -> Result<Self, Fault> {
         let (mut numbers, mut grid) = (Numbers::new(sheet, &[])?, Self::default());
         while numbers.advance()? {
             grid.values.extend_from_slice(&numbers.values);
             grid.row_labels
                 .extend(numbers.has_labels.then(|| numbers.sheet.row.cell(0).to_owned()));
             grid.lines.push(numbers.line());
+        }
+        if has_payoffs {
+            numbers.refuse_index()?;
         }
         Ok(Self { width: numbers.values.len(), column_labels: numbers.column_labels, ..grid })
     }
@@ -49,7 +53,9 @@ pub(crate) struct Numbers {
     pub values: Vec<f64>,
     has_labels: bool,
     first_line: usize,
-    has_begun: bool,
+    rows: usize,
+    /// The number that the first column would have next, while it counts the rows.
+    next_index: Option<f64>,
     marks: Marks,
 }
 
@@ -78,7 +84,16 @@ impl Numbers {
             column_labels.last().map_or(Ok(()), |label| refuse_total(label, header.line))?;
         }
         let (values, first_line, marks) = (vec![0.0; width], first.line, Marks::default());
-        Ok(Self { sheet, column_labels, values, has_labels, first_line, has_begun: false, marks })
+        Ok(Self {
+            sheet,
+            column_labels,
+            values,
+            has_labels,
+            first_line,
+            rows: 0,
+            next_index: None,
+            marks,
+        })
     }
 
     pub(crate) fn line(&self) -> usize {
@@ -87,7 +102,7 @@ impl Numbers {
 
     /// Moves to the next row, if there is one.
     pub(crate) fn advance(&mut self) -> Result<bool, Fault> {
-        if std::mem::replace(&mut self.has_begun, true) && self.sheet.next_row()?.is_none() {
+        if self.rows > 0 && self.sheet.next_row()?.is_none() {
             return self.marks.finish().map(|()| false);
         }
         let (row, skipped, width) =
@@ -113,7 +128,33 @@ impl Numbers {
                 self.marks.note(row, column)?;
             }
         }
+        let first = self.values[0];
+        let counts = if self.rows == 0 {
+            first == 0.0 || first == 1.0
+        } else {
+            self.next_index == Some(first)
+        };
+        (self.rows, self.next_index) = (self.rows + 1, counts.then_some(first + 1.0));
         Ok(true)
+    }
+
+    /// Refuses a named first column that has counted the rows, as a data frame's index does. In a square it is data.
+    pub(crate) fn refuse_index(&self) -> Result<(), Fault> {
+        let width = self.values.len();
+        let is_suspect = !self.has_labels
+            && self.next_index.is_some()
+            && width > 1
+            && self.rows != width
+            && (self.rows > 2 || (self.rows == 2 && width == 3));
+        match self.column_labels.first().filter(|_| is_suspect) {
+            Some(name) => Err(Fault::malformed(
+                self.first_line,
+                format!(
+                    "the column `{name}` counts the rows, so it could be an index or payoffs; rename it `index`, or put labels before it"
+                ),
+            )),
+            None => Ok(()),
+        }
     }
 }
 

@@ -4,8 +4,8 @@ mod dialect;
 mod grid;
 mod rows;
 
-pub(crate) use grid::{Grid, Numbers};
-pub(crate) use rows::Sheet;
+pub(crate) use grid::{Grid, Marks, Numbers};
+pub(crate) use rows::{Row, Sheet};
 
 /// Reads a whole number, also one that was written as `5414342274.0` or `1e+006`.
 #[inline]
@@ -16,5 +16,3 @@ pub(crate) fn whole_number(text: &str) -> Option<u64> {
         ((0.0..EXACT_BELOW).contains(&value) && value.fract() == 0.0).then_some(value as u64)
     })
 }
-
-pub(crate) use {grid::Marks, rows::Row};

@@ -13,7 +13,7 @@ use crate::error::Fault;
 
 /// A file that is read row by row, in constant memory.
 pub(crate) struct Sheet {
-    reader: csv::Reader<Box<dyn Read>>,
+    reader: csv::Reader<Box<dyn Read + Send>>,
     pub row: Row,
     pub dialect: Dialect,
 }
@@ -45,7 +45,8 @@ impl Sheet {
         // Some spreadsheets on a Mac end lines with a lone carriage return.
         let head = if head.contains('\n') { head } else { head.replace('\r', "\n") };
         let dialect = Dialect::of(&head);
-        let source: Box<dyn Read> = Box::new(Cursor::new(head).chain(rest).chain(&b"\n"[..]));
+        let source: Box<dyn Read + Send> =
+            Box::new(Cursor::new(head).chain(rest).chain(&b"\n"[..]));
         let reader = csv::ReaderBuilder::new()
             .has_headers(false)
             .flexible(true)
@@ -97,9 +98,7 @@ impl Sheet {
         names: [&str; N],
     ) -> Result<[usize; N], Fault> {
         while let Some(row) = self.next_row()? {
-            let found = names.map(|name| {
-                (0..row.width()).find(|&column| row.cell(column).eq_ignore_ascii_case(name))
-            });
+            let found = names.map(|name| row.find(name));
             match found.iter().position(Option::is_none) {
                 None => return Ok(found.map(Option::unwrap_or_default)),
                 Some(missing) if 2 * found.iter().flatten().count() > N => {
@@ -121,6 +120,11 @@ impl Row {
         (0..self.cells.len())
             .rfind(|&column| !self.cell(column).is_empty())
             .map_or(0, |last| last + 1)
+    }
+
+    /// The first column that holds `name`, in any letter case.
+    pub(crate) fn find(&self, name: &str) -> Option<usize> {
+        (0..self.width()).find(|&column| self.cell(column).eq_ignore_ascii_case(name))
     }
 
     /// A cell's text, which is empty past the end of the row.

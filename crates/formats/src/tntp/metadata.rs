@@ -4,24 +4,7 @@ use gamedyn_games::congestion::NodeId;
 
 use super::fields::{node_id, number, split_comment};
 use crate::error::Fault;
-
-/// The weights that either file, or the user, may give.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Factors {
-    pub toll: Option<f64>,
-    pub distance: Option<f64>,
-    pub demand: Option<f64>,
-}
-
-impl Factors {
-    pub(super) fn or(self, fallback: Self) -> Self {
-        Self {
-            toll: self.toll.or(fallback.toll),
-            distance: self.distance.or(fallback.distance),
-            demand: self.demand.or(fallback.demand),
-        }
-    }
-}
+use crate::roads::Factors;
 
 /// A declared amount, and the most that rounding it for the file can have added.
 #[derive(Clone, Copy, Debug)]

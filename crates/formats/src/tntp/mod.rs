@@ -9,8 +9,6 @@ mod nodes;
 mod trips;
 mod write;
 
-pub use game::{RoadOptions, Roads, companion, read_game};
+pub use game::{node_file, read};
 pub use nodes::read_positions;
 pub use write::{write_network, write_trips};
-
-pub(crate) use network::at_link;

@@ -1,13 +1,14 @@
 //! The network file: a row for each link.
 
-use gamedyn_games::congestion::{CongestionError, Latency, Link, Network, NodeId};
+use gamedyn_games::congestion::{Latency, Link, Network, NodeId};
 use rayon::prelude::*;
 
 use super::columns::{Columns, split_row};
 use super::fields::{node_id, number, numbered_lines, split_comment};
-use super::metadata::{Factors, Metadata};
+use super::metadata::Metadata;
 use crate::Cause;
 use crate::error::Fault;
+use crate::roads::{Factors, at_link};
 
 type Row = (NodeId, NodeId, Link);
 
@@ -46,11 +47,6 @@ pub(super) fn parse(text: &str) -> Result<NetworkFile, Fault> {
     let network = Network::new(links).map_err(|error| at_link(error, &lines))?;
     let network = network.with_zones(|id| id < first_through);
     Ok(NetworkFile { network, factors: metadata.factors, lines })
-}
-
-/// Points an error about a link at that link's line.
-pub(crate) fn at_link(error: CongestionError, lines: &[usize]) -> Fault {
-    Fault { line: error.link().map(|link| lines[link]), cause: error.into() }
 }
 
 /// The data of each link in `lines`, with its line. A semicolon ends it, and so does the line.

@@ -4,9 +4,10 @@ use gamedyn_games::congestion::{NodeId, Trip};
 use rustc_hash::FxHashSet;
 
 use super::fields::{node_id, not_a_number};
-use super::metadata::{Factors, Metadata, after_origin};
+use super::metadata::{Metadata, after_origin};
 use crate::Cause;
 use crate::error::Fault;
+use crate::roads::Factors;
 
 pub(super) struct TripsFile {
     pub trips: Vec<Trip>,

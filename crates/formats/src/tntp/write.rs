@@ -14,13 +14,17 @@ pub fn write_network(path: impl AsRef<Path>, network: &Network) -> Result<(), Fo
             let nodes = network.nodes().iter().zip(network.zones());
             nodes.filter(move |(_, is_zone)| **is_zone == zones).map(|(id, _)| id.0)
         };
-        let last_zone = ids(true).max();
+        // Other programs index by id. Where all nodes can be crossed, any may be a zone.
+        let (last_zone, last_node) =
+            (ids(true).max(), ids(true).chain(ids(false)).max().unwrap_or(0));
+        let first_through =
+            last_zone.map_or(u64::from(ids(false).all(|id| id > 0)), |id| id.saturating_add(1));
         if ids(false).any(|id| Some(id) < last_zone) {
             return Err(io::Error::other("TNTP needs the zones to have the lowest ids"));
         }
-        writeln!(out, "<NUMBER OF ZONES> {}", last_zone.unwrap_or(0))?;
-        writeln!(out, "<NUMBER OF NODES> {}", network.nodes().len())?;
-        writeln!(out, "<FIRST THRU NODE> {}", last_zone.map_or(0, |id| id.saturating_add(1)))?;
+        writeln!(out, "<NUMBER OF ZONES> {}", last_zone.unwrap_or(last_node))?;
+        writeln!(out, "<NUMBER OF NODES> {last_node}")?;
+        writeln!(out, "<FIRST THRU NODE> {first_through}")?;
         writeln!(out, "<NUMBER OF LINKS> {}\n<END OF METADATA>\n", network.links().len())?;
         writeln!(out, "~\tfrom\tto\tcapacity\tlength\ttime\tb\tpower\tspeed\ttoll\ttype\t;")?;
         for (index, link) in network.links().iter().enumerate() {
