@@ -1,6 +1,7 @@
 use gamedyn_analysis::AnalysisError;
 use gamedyn_dynamics::DynamicsError;
 use gamedyn_games::GameError;
+use gamedyn_games::congestion::CongestionError;
 
 /// Why a solver cannot run.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -9,6 +10,12 @@ pub enum SolveError {
     /// The method does not apply to this game.
     #[error("this method needs {0}")]
     Needs(&'static str),
+    /// The gap to reach is negative, or not a number.
+    #[error("the gap to reach cannot be {0}")]
+    Gap(f64),
+    /// A road network's demand cannot be carried, or its costs cannot be evaluated.
+    #[error(transparent)]
+    Congestion(#[from] CongestionError),
     /// The objective is not a finite number for each outcome.
     #[error("the objective needs a finite number for each of {0} outcomes")]
     Objective(usize),

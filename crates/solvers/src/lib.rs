@@ -18,12 +18,13 @@
 //! let solution = RoadSolver::new().equilibrium(&braess())?;
 //! assert!(solution.gap <= 1e-10);
 //! assert!((solution.total_cost - 552.0).abs() < 1e-6);
-//! # Ok::<(), gamedyn_games::congestion::CongestionError>(())
+//! # Ok::<(), gamedyn_solvers::SolveError>(())
 //! ```
 
 mod anderson;
 pub mod convex;
 mod error;
+mod finisher;
 pub mod finite;
 mod linear;
 mod logit;

@@ -4,7 +4,7 @@
 //! evaluated on the sets, and a strategy that is not used is exactly 0.
 
 use faer::linalg::solvers::{Solve, SolveLstsq};
-use faer::{Col, Mat};
+use faer::{Col, Mat, MatRef};
 use gamedyn_core::vector::add_scaled;
 use gamedyn_core::{ConvexGame, Domain, Game, extent};
 
@@ -25,10 +25,11 @@ pub(crate) fn linearize<G: Game>(
     let dim = profile.len();
     let mut jacobian = vec![0.0; dim * dim];
     game.jacobian(profile, &mut jacobian);
-    let (mut transpose, mut row) = (Mat::zeros(dim, dim), vec![0.0; dim]);
+    let (mut transpose, mut row) =
+        (transposed(MatRef::from_column_major_slice(&jacobian, dim, dim)), vec![0.0; dim]);
     for (own, rate) in game.layout().ranges().zip(rates) {
         for index in own {
-            for (entry, slope) in row.iter_mut().zip(jacobian[index..].iter().step_by(dim)) {
+            for (entry, slope) in row.iter_mut().zip(transpose.col_as_slice(index)) {
                 // The slope in an unused strategy may be infinite, and then has no effect.
                 *entry = if slope.is_finite() { -rate * slope } else { 0.0 };
             }
@@ -40,7 +41,18 @@ pub(crate) fn linearize<G: Game>(
             result[index] += 1.0;
         }
     }
-    transpose.transpose().to_owned()
+    transposed(transpose.as_ref())
+}
+
+/// It goes by tiles, which stay in the cache.
+fn transposed(square: MatRef<f64>) -> Mat<f64> {
+    const TILE: usize = 16;
+    let (dim, mut result) = (square.nrows(), Mat::zeros(square.nrows(), square.nrows()));
+    for first in (0..dim).step_by(TILE) {
+        let width = TILE.min(dim - first);
+        result.subrows_mut(first, width).copy_from(square.subcols(first, width).transpose());
+    }
+    result
 }
 
 /// Writes each player's projection of `point`.

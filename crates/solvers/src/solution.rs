@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 
 /// A profile, and how near it is to an equilibrium.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Solution {
     /// Why the solver stopped.
     pub status: Status,

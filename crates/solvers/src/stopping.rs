@@ -4,10 +4,11 @@ use std::time::Instant;
 
 use gamedyn_core::{Limit, Profile, Status};
 
-use crate::Solution;
+use crate::{Solution, SolveError};
 
 /// What ends a solve, besides a true stall.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Stopping {
     /// The gap to reach: 1e-10 by default.
     pub gap: f64,
@@ -21,8 +22,32 @@ impl Default for Stopping {
     }
 }
 
+/// The setters of a solver's `stopping` field.
+macro_rules! stopping_setters {
+    () => {
+        /// Sets the gap to reach.
+        pub fn gap(mut self, gap: f64) -> Self {
+            self.stopping.gap = gap;
+            self
+        }
+
+        /// Sets when to return what there is, such as after a `Duration`.
+        pub fn limit(mut self, limit: impl Into<gamedyn_core::Limit>) -> Self {
+            self.stopping.limit = limit.into();
+            self
+        }
+
+        /// Sets the gap and the limit together.
+        pub fn stopping(self, stopping: $crate::Stopping) -> Self {
+            Self { stopping, ..self }
+        }
+    };
+}
+pub(crate) use stopping_setters;
+
 /// How far a solve has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Progress {
     /// The iterations done.
     pub iterations: usize,
@@ -45,9 +70,17 @@ impl<'a> Referee<'a> {
     /// Iterations without an advance that make a stall, at the least.
     const PATIENCE: usize = 20;
 
-    pub(crate) fn new(stopping: &'a Stopping) -> Self {
+    pub(crate) fn new(stopping: &'a Stopping) -> Result<Self, SolveError> {
+        if stopping.gap.is_nan() || stopping.gap < 0.0 {
+            return Err(SolveError::Gap(stopping.gap));
+        }
         let (least_gap, least_objective) = (f64::INFINITY, f64::INFINITY);
-        Self { stopping, start: Instant::now(), least_gap, least_objective, last_advance: 0 }
+        Ok(Self { stopping, start: Instant::now(), least_gap, least_objective, last_advance: 0 })
+    }
+
+    /// The rule for a part of the run that begins now.
+    pub(crate) fn left(&self) -> Stopping {
+        Stopping { limit: self.stopping.limit.left(self.start), ..*self.stopping }
     }
 
     pub(crate) fn seconds(&self) -> f64 {

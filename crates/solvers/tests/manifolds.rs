@@ -1,7 +1,7 @@
 //! The generalised replicator and its solver, against worked cases and closed forms.
 
 use gamedyn_analysis::{Monotone, Stability, Standing};
-use gamedyn_core::{Flow, Profile, Status, VectorField, distance, dot};
+use gamedyn_core::{Flow, Profile, Status, VectorField, dot, sup_distance};
 use gamedyn_dynamics::{GeneralizedReplicator, Simulation};
 use gamedyn_games::NonlinearGame;
 use gamedyn_games::classics::{cournot, rock_paper_scissors};
@@ -32,7 +32,7 @@ fn solved(game: &NonlinearGame, start: &str) -> LocalPoint {
 #[track_caller]
 fn assert_near(found: &[f64], expected: &[f64], tolerance: f64) {
     assert!(
-        found.len() == expected.len() && distance(found, expected) <= tolerance,
+        found.len() == expected.len() && sup_distance(found, expected) <= tolerance,
         "{found:?} against {expected:?}"
     );
 }
@@ -191,7 +191,7 @@ fn from_random_starts_it_is_tangent_stays_inside_and_never_gets_worse() {
                         values.iter().zip(manifold.kinds()).all(|(value, kind)| *value > -1e-7
                             && (*kind != Kind::Equality || *value < 1e-7))
                     );
-                    game.utilities().evaluate(sample.profile.flat(), &mut utility);
+                    game.utility_function().evaluate(sample.profile.flat(), &mut utility);
                     payoff.observe(sample.time, utility[0]);
                 },
             );
@@ -265,7 +265,7 @@ fn supplied_gradients_give_the_same_answer() {
         gradient.copy_from_slice(&[-2.0 * x[0], -2.0 * x[1]]);
         1.0 - dot(x, x)
     });
-    let game = NonlinearGame::with_gradients(&[disc], |x, utility, gradient| {
+    let game = NonlinearGame::from_gradients(&[disc], |x, utility, gradient| {
         utility[0] = 3.0 * x[0] + 4.0 * x[1];
         gradient.copy_from_slice(&[3.0, 4.0]);
     });
@@ -286,4 +286,18 @@ fn a_large_simplex() {
         &Vec::from_iter(costs.iter().map(|cost| (-cost).exp() / total)),
         1e-14,
     );
+}
+
+#[test]
+fn powells_badly_scaled_valley_is_followed_to_its_end() {
+    let game = NonlinearGame::minimization(Manifold::new(2), |x| {
+        (1e4 * x[0] * x[1] - 1.0).pow(2.0) + ((-x[0]).exp() + (-x[1]).exp() - 1.0001).pow(2.0)
+    });
+    let (game, solver) = (game.unwrap(), NonlinearSolver::new());
+    for start in [[0.0, 1.0], [0.0, 10.0], [1e-3, 4.0]] {
+        let end = solver.clone().start_at(start.into()).equilibrium(&game).unwrap();
+        let x = &end.point.profile[0];
+        let residuals = [1e4 * x[0] * x[1] - 1.0, (-x[0]).exp() + (-x[1]).exp() - 1.0001];
+        assert!(residuals.iter().all(|residual| residual.abs() < 1e-12), "{end:?}");
+    }
 }

@@ -8,6 +8,7 @@ use gamedyn_dynamics::DynamicsError;
 use gamedyn_dynamics::learners::MirrorDescent;
 use serde::{Deserialize, Serialize};
 
+use crate::stopping::stopping_setters;
 use crate::{SolveError, Stopping};
 
 /// Minimises a convex function f, which may have kinks, by letting a learner play against U = −∇f.
@@ -37,11 +38,12 @@ pub struct Descent {
 
 /// The end of a [`Descent`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Averaged {
     /// `Converged` if the certificate reached the gap, and otherwise `Limit`.
     pub status: Status,
     /// The gradients that were taken.
-    pub steps: u64,
+    pub iterations: u64,
     /// The weighted average x̄ of the points visited.
     pub average: Vec<f64>,
     /// The last point.
@@ -65,15 +67,12 @@ impl Averaged {
 }
 
 impl Descent {
-    /// Takes this many `steps`, and at least one.
+    /// Takes this many `steps`, and at least one, unless a gap is set and the certificate reaches it.
     pub fn new(steps: u64) -> Self {
         Self { steps, stopping: Stopping { gap: 0.0, ..Stopping::default() } }
     }
 
-    /// Also stops at a limit, or once the certificate is at most the gap.
-    pub fn stopping(self, stopping: Stopping) -> Self {
-        Self { stopping, ..self }
-    }
+    stopping_setters!();
 
     /// Lets `learner` play `game`, such as a [minimisation](gamedyn_games::minimization), on its own set.
     pub fn run<R: Regularizer>(
@@ -83,13 +82,9 @@ impl Descent {
     ) -> Result<Averaged, SolveError> {
         let (began, dim, found) = (Instant::now(), game.layout().dim(), learner.action().len());
         if found != dim {
-            return Err(DynamicsError::Dimension {
-                player: 0,
-                what: "learner",
-                expected: dim,
-                found,
-            }
-            .into());
+            return Err(
+                DynamicsError::Length { player: 0, what: "learner", expected: dim, found }.into()
+            );
         }
         let [mut point, mut payoffs, mut points, mut pulls] = [(); 4].map(|()| vec![0.0; dim]);
         let (mut earned, mut weights, mut steps) = (0.0, 0.0, 0);
@@ -136,7 +131,7 @@ impl Descent {
             } else {
                 Status::Limit
             },
-            steps,
+            iterations: steps,
             average: points,
             last: learner.action().to_vec(),
             certificate,

@@ -19,11 +19,16 @@ mod extragradient;
 pub use descent::{Averaged, Descent};
 use extragradient::Extragradient;
 use gamedyn_analysis::{AnalysisError, Sampler, projected_step, scaled_gap};
-use gamedyn_core::{ConvexGame, Domain, Profile, Regularizer, distance, extent, sup_norm};
+use gamedyn_core::{
+    ConvexGame, Domain, Game, Profile, Regularizer, Status, extent, sup_distance, sup_norm,
+};
+use gamedyn_games::FormulaGame;
 use gamedyn_geometry::Set;
 
-use crate::logit::{Finisher, Found, LogitPath};
-use crate::stopping::Referee;
+use crate::finisher::{Finisher, Found};
+use crate::logit::LogitPath;
+use crate::nonlinear::NonlinearSolver;
+use crate::stopping::{Referee, stopping_setters};
 use crate::{Solution, SolveError, Stopping, newton};
 
 /// Finds a profile at which no player gains to first order. If payoffs are concave it is a Nash equilibrium.
@@ -39,10 +44,7 @@ impl ConvexSolver {
         Self::default()
     }
 
-    /// Sets when to stop.
-    pub fn stopping(self, stopping: Stopping) -> Self {
-        Self { stopping, ..self }
-    }
+    stopping_setters!();
 
     /// Sets where to start.
     pub fn start_at(self, start: Profile) -> Self {
@@ -54,7 +56,7 @@ impl ConvexSolver {
         &self,
         game: &G,
     ) -> Result<Solution, SolveError> {
-        let (referee, mut judged) = (Referee::new(&self.stopping), game.clone());
+        let (referee, mut judged) = (Referee::new(&self.stopping)?, game.clone());
         let start = self.start.clone().map_or_else(|| first_profile(&mut judged), Ok)?;
         let first_gap = gap(&mut judged, &start, &start)?;
         let rates = rates(&mut judged, &start);
@@ -72,6 +74,26 @@ impl ConvexSolver {
         }
         Ok(referee.solution(best.profile, best.gap, best.iterations))
     }
+
+    /// The same, with the help of the utilities themselves and their second derivatives. Those get down
+    /// curved valleys, and off saddles.
+    pub fn formula_equilibrium(&self, game: &FormulaGame) -> Result<Solution, SolveError> {
+        let (referee, layout) = (Referee::new(&self.stopping)?, game.layout());
+        self.start.iter().try_for_each(|start| gap(&mut game.clone(), start, start).map(drop))?;
+        let is_worthwhile = !game.has_jumps()
+            && layout.dim() <= 300
+            && (layout.players() == 1 || !game.shape().is_concave);
+        let local = NonlinearSolver::new().stopping(referee.left());
+        let local = self.start.iter().cloned().fold(local, NonlinearSolver::start_at);
+        let found = is_worthwhile.then(|| local.equilibrium(&game.on_manifolds()?).ok()).flatten();
+        let spent = found.as_ref().map_or(0, |found| found.iterations);
+        let start = found
+            .filter(|found| found.status == Status::Converged)
+            .map(|found| found.point.profile);
+        let rest = Self { stopping: referee.left(), start: start.or(self.start.clone()) };
+        let Solution { profile, gap, iterations, .. } = rest.equilibrium(game)?;
+        Ok(referee.solution(profile, gap, spent + iterations))
+    }
 }
 
 fn gap(
@@ -83,7 +105,7 @@ fn gap(
 }
 
 /// Takes extragradient steps from the `best` point, until the gap has not fallen in `patience` of them.
-fn descend<G: ConvexGame<Set = Set>>(
+pub(crate) fn descend<G: ConvexGame<Set = Set>>(
     finisher: &mut Finisher<G, impl FnMut(&Profile) -> f64>,
     best: &mut Found,
     patience: usize,
@@ -153,8 +175,8 @@ fn rates(game: &mut impl ConvexGame<Set = Set>, profile: &Profile) -> Vec<f64> {
     game.incentives(0.0, profile.flat(), payoffs.flat_mut());
     game.incentives(0.0, near.flat(), others.flat_mut());
     let rates = game.sets().iter().enumerate().map(|(player, set)| {
-        let moved = distance(&near[player], &profile[player]);
-        let by_slope = moved / distance(&others[player], &payoffs[player]);
+        let moved = sup_distance(&near[player], &profile[player]);
+        let by_slope = moved / sup_distance(&others[player], &payoffs[player]);
         let by_size =
             1e6 * extent(set, &profile[player]) / sup_norm(payoffs[player].iter().copied());
         [by_slope, 1e-6 * by_size, 1.0]

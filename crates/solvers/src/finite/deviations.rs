@@ -18,6 +18,8 @@ pub(super) struct Deviations {
     layout: Layout,
     /// Each player's payoffs over their range, with a column for each own action.
     payoffs: Vec<Columns>,
+    /// The same, with a column for each choice of the others.
+    alternatives: Vec<Columns>,
     /// The probability that one unit of each column stands for. It keeps the entries within ±1.
     pub units: Vec<f64>,
     pub floors: Vec<f64>,
@@ -31,7 +33,7 @@ impl Deviations {
     }
 
     pub(super) fn new(game: &FiniteGame, concept: Concept) -> Self {
-        let (outcomes, layout) = (game.numbering().clone(), Self::count(game, concept));
+        let (outcomes, layout) = (game.outcomes().clone(), Self::count(game, concept));
         let (mut units, mut floors, mut payoffs) = (vec![1.0f64; outcomes.count()], vec![], vec![]);
         for (player, (range, dominated)) in
             payoff_ranges(game).into_iter().zip(dominated_actions(game)).enumerate()
@@ -58,7 +60,13 @@ impl Deviations {
             }));
         }
         floors.extend([1.0, -1.0]);
-        Self { outcomes, concept, layout, payoffs, units, floors }
+        let transpose = |(player, own): (usize, &Columns)| {
+            Columns::from_fn(outcomes.actions(player), own.column(0).len(), |action, rest| {
+                own.column(action)[rest]
+            })
+        };
+        let alternatives = payoffs.iter().enumerate().map(transpose).collect();
+        Self { outcomes, concept, layout, payoffs, alternatives, units, floors }
     }
 
     /// The action of `player` at `outcome`, the number of the others' choice, and the first row that applies.
@@ -166,19 +174,23 @@ impl Constraints for Deviations {
     }
 
     fn add_columns(&self, terms: &[(usize, f64)], sum: &mut [f64]) {
-        for &(outcome, weight) in terms {
-            let chance = weight * self.units[outcome];
-            for (player, payoffs) in self.payoffs.iter().enumerate() {
-                let [action, rest, first] = self.locate(player, outcome);
-                let own = payoffs.column(action)[rest];
-                for (other, sum) in
-                    sum[first..][..self.outcomes.actions(player)].iter_mut().enumerate()
-                {
-                    *sum += chance * (own - payoffs.column(other)[rest]);
+        vectorized(
+            #[inline(always)]
+            || {
+                for &(outcome, weight) in terms {
+                    let chance = weight * self.units[outcome];
+                    for (player, alternatives) in self.alternatives.iter().enumerate() {
+                        let [action, rest, first] = self.locate(player, outcome);
+                        let payoffs = alternatives.column(rest);
+                        let own = payoffs[action];
+                        for (sum, other) in sum[first..].iter_mut().zip(payoffs) {
+                            *sum += chance * (own - other);
+                        }
+                    }
+                    sum[self.layout.dim()] += chance;
+                    sum[self.layout.dim() + 1] -= chance;
                 }
-            }
-            sum[self.layout.dim()] += chance;
-            sum[self.layout.dim() + 1] -= chance;
-        }
+            },
+        );
     }
 }

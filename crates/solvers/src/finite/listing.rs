@@ -1,7 +1,7 @@
 //! All Nash equilibria of a small matrix game, and several of any other.
 
 use gamedyn_analysis::payoff_ranges;
-use gamedyn_core::{Game, Profile, Status, distance, player_gaps, relative_gap, sup_norm};
+use gamedyn_core::{Game, Profile, Status, player_gains, relative_gap, sup_distance, sup_norm};
 use gamedyn_games::{FiniteGame, SymmetricGame};
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,7 @@ const MOST_FOUND: usize = 1000;
 
 /// A list of Nash equilibria.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Equilibria {
     /// Whether all of them reach the gap.
     pub status: Status,
@@ -35,6 +36,7 @@ pub struct Equilibria {
 /// How much of the set of equilibria a list holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Listing {
     /// Every equilibrium.
     All,
@@ -48,7 +50,7 @@ pub enum Listing {
 impl FiniteSolver {
     /// Lists the Nash equilibria.
     pub fn all(&self, game: &FiniteGame) -> Result<Equilibria, SolveError> {
-        self.list(game, game.numbering().players())
+        self.list(game, game.outcomes().players())
     }
 
     /// Lists the strategies of one population that are best replies to themselves.
@@ -57,10 +59,11 @@ impl FiniteSolver {
     }
 
     fn list(&self, whole: &FiniteGame, populations: usize) -> Result<Equilibria, SolveError> {
-        let (referee, reduction) = (Referee::new(&self.stopping), Reduction::new(whole)?);
-        let (game, players) = (&reduction.game, whole.numbering().players());
+        let (referee, reduction) = (Referee::new(&self.stopping)?, Reduction::new(whole)?);
+        let (game, players) = (&reduction.game, whole.outcomes().players());
         let mut judge = Judge::new(game, populations)?;
         let polytopes = (players == 2).then(|| Polytope::list(&judge.normalized, populations));
+        // It comes first, since a list that runs out of time must still hold one.
         let first = self.find(whole, populations, &referee)?.0;
         // Among payoffs of very different sizes, rounding cannot tell which vertices are tied.
         let is_even = (0..players).all(|player| {
@@ -73,8 +76,8 @@ impl FiniteSolver {
         let all = all.filter(|(found, _)| found.iter().all(|weights| judge.gain(weights) < 1e-6));
         let (found, mut listing) = match all {
             Some(all) => all,
-            None if game.outcomes() == 1 => (pure(game, populations).collect(), Listing::All),
-            None if players == 1 && game.outcomes() <= MOST_FOUND => {
+            None if game.outcome_count() == 1 => (pure(game, populations).collect(), Listing::All),
+            None if players == 1 && game.outcome_count() <= MOST_FOUND => {
                 (pure(game, 1).collect(), Listing::Extreme)
             }
             None => (several(game, polytopes, &mut judge, &referee)?, Listing::Partial),
@@ -86,7 +89,7 @@ impl FiniteSolver {
             let mut distinct = vec![first];
             for profile in profiles {
                 let is_new =
-                    distinct.iter().all(|known| distance(known.flat(), profile.flat()) > 1e-6);
+                    distinct.iter().all(|known| sup_distance(known.flat(), profile.flat()) > 1e-6);
                 distinct.extend(is_new.then_some(profile));
             }
             profiles = distinct;
@@ -101,7 +104,7 @@ impl FiniteSolver {
 
         let (ranges, mut whole) = (payoff_ranges(whole), whole.clone());
         let gap = sup_norm(profiles.iter().flat_map(|profile| {
-            let gains = player_gaps(&mut whole, &profile.flat().repeat(players / populations));
+            let gains = player_gains(&mut whole, &profile.flat().repeat(players / populations));
             gains.into_iter().flatten().zip(&ranges).map(|(gain, &range)| relative_gap(gain, range))
         }));
         Ok(Equilibria {

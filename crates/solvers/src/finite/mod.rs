@@ -26,12 +26,14 @@ mod lemke_howson;
 mod listing;
 mod nash;
 mod polytope;
+mod program;
 mod reduction;
 mod zero_sum;
 
 pub use correlated::JointSolution;
 pub use listing::{Equilibria, Listing};
 
+use crate::stopping::stopping_setters;
 use crate::{SolveError, Stopping};
 
 /// Finds Nash, correlated and coarse correlated equilibria.
@@ -60,10 +62,7 @@ impl FiniteSolver {
         Self::default()
     }
 
-    /// Sets when to stop.
-    pub fn stopping(self, stopping: Stopping) -> Self {
-        Self { stopping, ..self }
-    }
+    stopping_setters!();
 
     /// Sets the method for Nash equilibria.
     pub fn method(self, method: Method) -> Self {

@@ -1,13 +1,16 @@
 //! One Nash equilibrium, by the method that suits the game.
 
 use gamedyn_analysis::{finite_gap, pure_equilibria, symmetric_gap};
-use gamedyn_core::{Game, Profile, player_gaps, sup_norm};
+use gamedyn_core::{Game, Profile, player_gains, sup_norm};
+use gamedyn_dynamics::ScoreFlow;
 use gamedyn_games::{AnyGame, FiniteGame, SymmetricGame};
 
 use super::polytope::Polytope;
 use super::reduction::{Reduction, normalized, to_probabilities};
 use super::{Candidate, FiniteSolver, Method, lemke_howson, zero_sum};
-use crate::logit::{Finisher, LogitPath};
+use crate::convex::descend;
+use crate::finisher::{Finisher, Found};
+use crate::logit::LogitPath;
 use crate::newton::LARGEST_DIM;
 use crate::stopping::Referee;
 use crate::{Solution, SolveError};
@@ -15,15 +18,15 @@ use crate::{Solution, SolveError};
 impl FiniteSolver {
     /// A Nash equilibrium of a game with any number of players.
     pub fn nash(&self, game: &FiniteGame) -> Result<Solution, SolveError> {
-        let referee = Referee::new(&self.stopping);
-        let (profile, iterations) = self.find(game, game.numbering().players(), &referee)?;
+        let referee = Referee::new(&self.stopping)?;
+        let (profile, iterations) = self.find(game, game.outcomes().players(), &referee)?;
         let gap = finite_gap(&mut game.clone(), &profile)?;
         Ok(referee.solution(profile, gap, iterations))
     }
 
     /// A strategy of one population that is a best reply to itself.
     pub fn symmetric(&self, game: &SymmetricGame) -> Result<Solution, SolveError> {
-        let referee = Referee::new(&self.stopping);
+        let referee = Referee::new(&self.stopping)?;
         let (profile, iterations) = self.find(&game.two_players()?, 1, &referee)?;
         let gap = symmetric_gap(&mut game.clone(), &profile)?;
         Ok(referee.solution(profile, gap, iterations))
@@ -44,17 +47,17 @@ impl FiniteSolver {
         let reduction = Reduction::new(whole)?;
         let game = &reduction.game;
         let found = match pure(game, populations).next() {
-            _ if self.method == Method::LemkeHowson && game.numbering().players() != 2 => {
+            _ if self.method == Method::LemkeHowson && game.outcomes().players() != 2 => {
                 return Err(SolveError::Needs("two players, or one population"));
             }
-            _ if self.method == Method::LemkeHowson => search(game, populations, referee)?,
+            _ if self.method == Method::LemkeHowson => search(game, populations, false, referee)?,
             Some(weights) => Candidate { weights, iterations: 0 },
-            None if zero_sum::is_constant_sum(game) => {
+            None if zero_sum::is_strictly_opposed(game) => {
                 let mut found = zero_sum::solve(game, referee)?;
                 found.weights.truncate(game.layout().range(populations - 1).end);
                 found
             }
-            None => search(game, populations, referee)?,
+            None => search(game, populations, true, referee)?,
         };
         Ok((reduction.lift(&found.weights), found.iterations))
     }
@@ -62,7 +65,7 @@ impl FiniteSolver {
 
 /// The weights at each pure equilibrium.
 pub(super) fn pure(game: &FiniteGame, populations: usize) -> impl Iterator<Item = Vec<f64>> {
-    let outcomes = game.numbering();
+    let outcomes = game.outcomes();
     let is_shared = move |&outcome: &usize| {
         populations == outcomes.players()
             || outcomes.action(0, outcome) == outcomes.action(1, outcome)
@@ -80,27 +83,49 @@ pub(super) fn pure(game: &FiniteGame, populations: usize) -> impl Iterator<Item 
 fn search(
     game: &FiniteGame,
     populations: usize,
+    may_learn: bool,
     referee: &Referee,
 ) -> Result<Candidate, SolveError> {
-    let (mut judge, mut pivots) = (Judge::new(game, populations)?, 0);
-    if game.numbering().players() == 2 {
+    let (mut judge, dim) = (Judge::new(game, populations)?, game.layout().dim());
+    let center = ScoreFlow::replicator(judge.game.clone())?.center();
+    let mut best = Found { gap: judge.gain(center.flat()), profile: center, iterations: 0 };
+    let enough = referee.target().max(1e-14);
+    if game.outcomes().players() == 2 {
         let polytopes = Polytope::list(&judge.normalized, populations);
-        // That many pivots cost about as much as a logit path.
-        let dim = game.layout().dim();
-        let budget = if dim <= LARGEST_DIM { 2000 + dim * dim / 4 } else { usize::MAX };
-        let is_good = |weights: &[f64]| judge.gain(weights) <= referee.target().max(1e-14);
-        match lemke_howson::search(&polytopes, budget, referee, is_good) {
-            Ok(found) => return Ok(found),
-            Err(spent) => pivots = spent,
+        // The second budget of pivots costs about as much as a logit path.
+        let budgets = [2000, if dim <= LARGEST_DIM { dim * dim / 8 } else { usize::MAX }];
+        for (round, budget) in budgets.into_iter().enumerate() {
+            match lemke_howson::search(&polytopes, budget, referee, |weights| {
+                judge.gain(weights) <= enough
+            }) {
+                Ok(found) => {
+                    return Ok(Candidate {
+                        iterations: best.iterations + found.iterations,
+                        ..found
+                    });
+                }
+                Err(spent) => best.iterations += spent,
+            }
+            // Paths are long where many actions are in use, as in a dissipative game, which learning solves.
+            if round == 0 && may_learn {
+                descend(&mut judge.finisher(referee), &mut best, 100);
+            }
+            if best.gap <= enough {
+                break;
+            }
         }
     }
-    let path = LogitPath::new(judge.game.clone())?;
-    let found = judge.finisher(referee).search(&path, false);
-    Ok(Candidate { weights: found.profile.flat().to_vec(), iterations: pivots + found.iterations })
+    if best.gap > enough && !referee.is_out_of_time() {
+        let path = LogitPath::new(judge.game.clone())?;
+        let found = judge.finisher(referee).search(&path, false);
+        best.iterations += found.iterations;
+        best.consider(found.gap, found.profile);
+    }
+    Ok(Candidate { weights: best.profile.flat().to_vec(), iterations: best.iterations })
 }
 
 fn as_played(game: &FiniteGame, populations: usize) -> Result<AnyGame, SolveError> {
-    Ok(match populations == game.numbering().players() {
+    Ok(match populations == game.outcomes().players() {
         true => AnyGame::Finite(game.clone()),
         false => AnyGame::Symmetric(game.one_population()?),
     })
@@ -131,6 +156,6 @@ impl Judge {
     pub(super) fn gain(&mut self, weights: &[f64]) -> f64 {
         let mut profile = weights.to_vec();
         self.game.layout().ranges().for_each(|own| to_probabilities(&mut profile[own]));
-        player_gaps(&mut self.game, &profile).map_or(f64::NAN, sup_norm)
+        player_gains(&mut self.game, &profile).map_or(f64::NAN, sup_norm)
     }
 }

@@ -22,7 +22,7 @@ impl Polytope {
     /// Each player's polytope in a normalised `game`, or only the first if it is one population.
     pub(super) fn list(game: &FiniteGame, populations: usize) -> Vec<Self> {
         let of = |player: usize| {
-            let (outcomes, other) = (game.numbering(), 1 - player);
+            let (outcomes, other) = (game.outcomes(), 1 - player);
             let (payoffs, strides) =
                 (game.relative_payoffs(other), [other, player].map(|p| outcomes.stride(p)));
             let (replies, mut random) = (outcomes.actions(other), ChaCha8Rng::seed_from_u64(0));

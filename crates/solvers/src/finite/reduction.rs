@@ -25,7 +25,7 @@ impl Reduction {
             let mut dominance = Dominance::new(&game);
             let players = game.actions().into_iter().enumerate().map(|(player, count)| {
                 // Comparing all pairs of very many short lists would cost more than solving.
-                let is_worth = count <= 1000.max(8 * game.outcomes() / count);
+                let is_worth = count <= 1000.max(8 * game.outcome_count() / count);
                 if is_worth { dominance.all(player) } else { vec![false; count] }
             });
             let dominated = Vec::from_iter(players);
@@ -36,7 +36,7 @@ impl Reduction {
                 let mut dominated = dominated.into_iter();
                 kept.retain(|_| dominated.next() == Some(false));
             }
-            let outcomes = whole.numbering().among(&kept);
+            let outcomes = whole.outcomes().among(&kept);
             let table = |player| outcomes.iter().map(|&at| whole.payoff(player, at)).collect();
             let actions = Vec::from_iter(kept.iter().map(Vec::len));
             game = FiniteGame::from_tables(&actions, (0..kept.len()).map(table).collect())?;
@@ -46,7 +46,7 @@ impl Reduction {
 
     /// The number in the `whole` game of each remaining outcome.
     pub(super) fn outcomes(&self, whole: &FiniteGame) -> Vec<usize> {
-        whole.numbering().among(&self.kept)
+        whole.outcomes().among(&self.kept)
     }
 
     /// The profile of the whole game with these `weights` on the remaining actions, scaled to probabilities.
@@ -76,7 +76,7 @@ pub(super) fn to_probabilities(weights: &mut [f64]) {
 
 /// The action of `player` whose worst payoff is best, and all its payoffs.
 pub(super) fn safest(game: &FiniteGame, player: usize) -> (usize, Vec<f64>) {
-    let (outcomes, payoffs) = (game.numbering(), game.relative_payoffs(player));
+    let (outcomes, payoffs) = (game.outcomes(), game.relative_payoffs(player));
     let stride = outcomes.stride(player);
     let mut worst = vec![f64::INFINITY; outcomes.actions(player)];
     for block in payoffs.chunks(stride * worst.len()) {
@@ -94,7 +94,7 @@ pub(super) fn safest(game: &FiniteGame, player: usize) -> (usize, Vec<f64>) {
 ///
 /// Unlike the range of payoffs, that unit does not let one disastrous action make all others look alike.
 pub(super) fn normalized(game: &FiniteGame) -> Result<FiniteGame, GameError> {
-    let outcomes = game.numbering();
+    let outcomes = game.outcomes();
     let tables = (0..outcomes.players()).map(|player| {
         let (stride, payoffs) = (outcomes.stride(player), game.relative_payoffs(player));
         let safe = safest(game, player).0 * stride;

@@ -14,8 +14,8 @@ use crate::stopping::Referee;
 const SMALL: usize = 40;
 
 /// Whether two players' payoffs add up to a constant, in some units and to within rounding.
-pub(super) fn is_constant_sum(game: &FiniteGame) -> bool {
-    if game.numbering().players() != 2 {
+pub(super) fn is_strictly_opposed(game: &FiniteGame) -> bool {
+    if game.outcomes().players() != 2 {
         return false;
     }
     let tables = [0, 1].map(|player| game.relative_payoffs(player));
@@ -35,7 +35,7 @@ pub(super) fn is_constant_sum(game: &FiniteGame) -> bool {
 /// player's matrix, shifted so that its value is at least 1.
 pub(super) fn solve(game: &FiniteGame, referee: &Referee) -> Result<Candidate, SolveError> {
     let (payoffs, [own, other]) =
-        (game.relative_payoffs(0), [0, 1].map(|p| game.numbering().actions(p)));
+        (game.relative_payoffs(0), [0, 1].map(|p| game.outcomes().actions(p)));
     let mut secured = safest(game, 0).1;
     let (floor, reply) = (extremes(&secured)[0], safest(game, 1).0);
     let ceiling = extremes(&payoffs[reply * own..][..own])[1];

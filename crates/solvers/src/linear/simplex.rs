@@ -19,6 +19,8 @@ pub(crate) struct Vertex {
     /// The rows' multipliers y ≥ 0.
     pub dual: Vec<f64>,
     pub pivots: usize,
+    /// The tight rows, and the columns in use.
+    pub basis: [Vec<usize>; 2],
 }
 
 /// Minimises ⟨`costs`, x⟩ on {x ≥ 0, Gx ≥ `floors`}, from any `basis`.
@@ -43,7 +45,9 @@ pub(crate) fn minimize(
             let mut sides = [positive(&values[..costs.len()]), positive(&reduced[costs.len()..])];
             sides.rotate_left(phase % 2);
             let [primal, dual] = sides;
-            return Vertex { primal, dual, pivots };
+            let mut basis = [basis.tight, basis.used];
+            basis.rotate_left(phase % 2);
+            return Vertex { primal, dual, pivots, basis };
         }
         let noise = (1e-8 * 0.1f64.powi(phase as i32)).max(TOLERANCE);
         reduced

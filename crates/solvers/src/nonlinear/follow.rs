@@ -215,7 +215,7 @@ impl Walk<'_, '_> {
             if self.retract(length) {
                 self.state
                     .game
-                    .utilities()
+                    .utility_function()
                     .evaluate(&self.state.now.x, &mut self.state.now.utilities);
                 let rounding = 1e-14 * (level.abs() + self.before.utilities[0].abs());
                 if is_game || self.cost() <= level + 1e-4 * length * slope + rounding {

@@ -33,7 +33,7 @@ use serde::{Deserialize, Serialize};
 
 use self::follow::{Ending, follow};
 use self::state::{Point, State};
-use crate::stopping::Referee;
+use crate::stopping::{Referee, stopping_setters};
 use crate::{SolveError, Stopping};
 
 /// Finds KKT points that no player can profitably leave.
@@ -46,6 +46,7 @@ pub struct NonlinearSolver {
 
 /// Where a [`NonlinearSolver`] ended.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct LocalSolution {
     /// `Converged` if the gap was reached, at a point that no player was found to profitably leave.
     pub status: Status,
@@ -64,10 +65,7 @@ impl NonlinearSolver {
         Self::default()
     }
 
-    /// Sets when to stop.
-    pub fn stopping(self, stopping: Stopping) -> Self {
-        Self { stopping, ..self }
-    }
+    stopping_setters!();
 
     /// Sets where to start. It need not be feasible.
     pub fn start_at(self, start: Profile) -> Self {
@@ -81,7 +79,7 @@ impl NonlinearSolver {
 
     /// One equilibrium. It is an error if no strictly feasible point is found, or play runs off to infinity.
     pub fn equilibrium(&self, game: &NonlinearGame) -> Result<LocalSolution, SolveError> {
-        solve(game, self.start.as_ref(), self.seed, &Referee::new(&self.stopping))
+        solve(game, self.start.as_ref(), self.seed, &Referee::new(&self.stopping)?)
     }
 
     /// The distinct equilibria from the start and from random ones, `starts` in all, across threads. Each comes
@@ -92,7 +90,7 @@ impl NonlinearSolver {
         starts: usize,
     ) -> Result<Vec<(LocalSolution, usize)>, SolveError> {
         let (referee, center) =
-            (Referee::new(&self.stopping), game.interior(self.start.as_ref(), self.seed)?);
+            (Referee::new(&self.stopping)?, game.interior(self.start.as_ref(), self.seed)?);
         let from_start = |index: usize| {
             let start = if index == 0 {
                 center.clone()

@@ -13,6 +13,7 @@ use crate::SolveError;
 
 /// A profile of a [`NonlinearGame`], and the tests at it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct LocalPoint {
     /// The largest fault in the KKT conditions. A player's gradient counts over its largest size at the start,
     /// here and nearby, and a constraint over its own gradient.

@@ -73,7 +73,7 @@ pub(super) fn escape(state: &mut State, active: &[bool]) -> Option<(Vec<f64>, f6
             }
             let mut alone = state.now.x.clone();
             alone[own.clone()].copy_from_slice(&point[own]);
-            game.utilities().evaluate(&alone, &mut utilities);
+            game.utility_function().evaluate(&alone, &mut utilities);
             let (before, scale) = (state.now.utilities[player], state.scales[player]);
             if utilities[player] - before > noise * scale + 1e-14 * before.abs() {
                 return Some((point, (utilities[player] - before) / scale));

@@ -104,7 +104,7 @@ impl<'a> State<'a> {
     /// Evaluates the functions and their first derivatives at the point. Gives whether all are finite.
     pub(super) fn refresh(&mut self) -> bool {
         self.equations.evaluate(&self.now.x, &mut self.now.values);
-        self.game.utilities().evaluate(&self.now.x, &mut self.now.utilities);
+        self.game.utility_function().evaluate(&self.now.x, &mut self.now.utilities);
         self.differentiate()
     }
 

@@ -12,6 +12,7 @@ use crate::unbounded;
 /// Costs are always the true ones, also at an optimum. Totals count vehicles by their car
 /// equivalents.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct RoadSolution {
     /// Why the run ended.
     pub status: Status,
@@ -35,6 +36,7 @@ pub struct RoadSolution {
 
 /// One class's part of a [`RoadSolution`], link by link.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct ClassSolution {
     /// The class's vehicles on each link.
     pub flows: Vec<f64>,
@@ -45,6 +47,7 @@ pub struct ClassSolution {
 
 /// The equilibrium beside the optimum.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Anarchy {
     /// The price of anarchy: the equilibrium's total cost over the optimum's, or 1 if both are 0.
     pub price: f64,

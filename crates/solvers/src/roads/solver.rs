@@ -1,6 +1,6 @@
 //! The rounds that both methods share.
 
-use std::time::Duration;
+use std::time::Instant;
 
 use gamedyn_core::{Status, relative_gap};
 use gamedyn_games::congestion::{CongestionError, CongestionGame, Route};
@@ -11,8 +11,8 @@ use super::exchanges::Exchanges;
 use super::solution::{Packed, Routes};
 use super::warm_start::WarmStart;
 use super::{Anarchy, ClassSolution, RoadSolution, frank_wolfe};
-use crate::stopping::Referee;
-use crate::{Progress, Stopping};
+use crate::stopping::{Referee, stopping_setters};
+use crate::{Progress, SolveError, Stopping};
 
 /// How flow moves between routes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,16 +48,7 @@ impl<'a> RoadSolver<'a> {
         Self { method, ..self }
     }
 
-    /// Sets the gap to reach.
-    pub fn gap(mut self, gap: f64) -> Self {
-        self.stopping.gap = gap;
-        self
-    }
-
-    /// Sets the gap and the limit together.
-    pub fn stopping(self, stopping: Stopping) -> Self {
-        Self { stopping, ..self }
-    }
+    stopping_setters!();
 
     /// Starts from the routes of an `earlier` solution.
     ///
@@ -78,7 +69,7 @@ impl<'a> RoadSolver<'a> {
     }
 
     /// The Wardrop equilibrium, at which every used route is a cheapest one.
-    pub fn equilibrium(mut self, game: &CongestionGame) -> Result<RoadSolution, CongestionError> {
+    pub fn equilibrium(mut self, game: &CongestionGame) -> Result<RoadSolution, SolveError> {
         self.solve(game, game)
     }
 
@@ -86,16 +77,15 @@ impl<'a> RoadSolver<'a> {
     ///
     /// It is the equilibrium under the marginal costs φ + yφ′. If those fall anywhere, as only a
     /// custom latency's can, it may be a local optimum.
-    pub fn optimum(mut self, game: &CongestionGame) -> Result<RoadSolution, CongestionError> {
+    pub fn optimum(mut self, game: &CongestionGame) -> Result<RoadSolution, SolveError> {
         self.solve(game, &game.marginal()?)
     }
 
     /// The equilibrium, the optimum, and the ratio of their total costs.
-    pub fn price_of_anarchy(mut self, game: &CongestionGame) -> Result<Anarchy, CongestionError> {
+    pub fn price_of_anarchy(mut self, game: &CongestionGame) -> Result<Anarchy, SolveError> {
+        let began = Instant::now();
         let equilibrium = self.solve(game, game)?;
-        let spent = Duration::from_secs_f64(equilibrium.seconds);
-        self.stopping.limit.time =
-            self.stopping.limit.time.map(|limit| limit.saturating_sub(spent));
+        self.stopping.limit = self.stopping.limit.left(began);
         let optimum = self.optimum(game)?;
         let loss = equilibrium.total_cost - optimum.total_cost;
         Ok(Anarchy { price: 1.0 + relative_gap(loss, optimum.total_cost), equilibrium, optimum })
@@ -106,20 +96,16 @@ impl<'a> RoadSolver<'a> {
         &mut self,
         game: &CongestionGame,
         played: &CongestionGame,
-    ) -> Result<RoadSolution, CongestionError> {
-        let target = self.stopping.gap;
-        if target.is_nan() || target < 0.0 {
-            return Err(CongestionError::Setting { name: "gap", value: target });
-        }
-        let mut referee = Referee::new(&self.stopping);
+    ) -> Result<RoadSolution, SolveError> {
+        let mut referee = Referee::new(&self.stopping)?;
         let mut assignment = Assignment::new(played);
         if let Some(start) = self.start.take() {
             start.fill(&mut assignment);
         }
         survey(&mut assignment, f64::MAX)?;
 
-        let mut exchanges =
-            (self.method == Method::Exchange).then(|| Exchanges::new(&assignment, target));
+        let mut exchanges = (self.method == Method::Exchange)
+            .then(|| Exchanges::new(&assignment, referee.target()));
         let mut iterations = 0;
         let (status, last) = loop {
             let last = survey(&mut assignment, exchanges.as_ref().map_or(0.0, Exchanges::margin))?;
@@ -152,7 +138,7 @@ impl<'a> RoadSolver<'a> {
             Some(_) if status == Status::Limit => f64::INFINITY,
             Some(link) => {
                 let [from, to] = network.end_ids(link);
-                return Err(CongestionError::Overloaded { from, to });
+                return Err(CongestionError::Overloaded { from, to }.into());
             }
         };
         let Survey { flows, loads, .. } = last;

@@ -135,19 +135,28 @@ impl<'a> Tangents<'a> {
         self.anchors[chain] += self.tangents[chain].drift;
         self.earlier[chain] -= self.tangents[chain].drift;
         let load = self.anchors[chain].max(0.0);
-        let (mut time, mut slope, mut trust) = (0.0, 0.0, TRUST);
-        for &link in self.chains.links(chain) {
-            let latency = &self.links[link as usize].latency;
+        let latencies =
+            || self.chains.links(chain).iter().map(|&link| &self.links[link as usize].latency);
+        let (mut time, mut slope, mut is_custom) = (0.0, 0.0, false);
+        for latency in latencies() {
             let (more_time, more_slope) = latency.value_and_slope(load);
             (time, slope) = (time + more_time, slope + more_slope);
-            // The user's own function may have a kink anywhere.
-            if matches!(latency, Latency::Custom(_)) {
-                trust = 0.0;
-            }
+            is_custom |= matches!(latency, Latency::Custom(_));
         }
         // A power below 1 starts vertically. A step that ignores this overshoots, and is cut back.
         let slope = if slope.is_finite() { slope } else { 0.0 };
-        self.tangents[chain] =
-            Tangent { time, slope, drift: 0.0, radius: trust * load.min(time / slope) };
+        let mut radius = TRUST * load.min(time / slope);
+        if is_custom {
+            // The user's own function may have a kink anywhere. It never falls, so both ends bound all between.
+            let is_near = |drift: f64| {
+                let there: f64 = latencies().map(|latency| latency.value(load + drift)).sum();
+                (there - time - slope * drift).abs() <= 0.3 * slope * drift.abs()
+            };
+            let mut radii = [1.0, 0.1, 1e-3].map(|share| share * radius).into_iter();
+            radius = radii
+                .find(|&radius| radius == 0.0 || is_near(radius) && is_near(-radius))
+                .unwrap_or(0.0);
+        }
+        self.tangents[chain] = Tangent { time, slope, drift: 0.0, radius };
     }
 }

@@ -3,7 +3,7 @@
 //! All users' work is then two large matrix products and small kernels in vector lanes. The iteration runs
 //! on the aims, before their projection, so every extrapolated point is feasible.
 
-use gamedyn_core::distance;
+use gamedyn_core::sup_distance;
 
 use super::filling::Task;
 use super::uplink::Uplink;
@@ -31,7 +31,7 @@ pub(super) fn run(uplink: &mut Uplink, patience: usize, referee: &Referee) -> (f
             kept.gradients.copy_from_slice(&uplink.users.gradients);
         }
         uplink.run(Task::Aim(step));
-        let change = distance(&point, &uplink.users.aims);
+        let change = sup_distance(&point, &uplink.users.aims);
         if watch.is_due(change, referee) {
             let gap = watch.note(change, uplink.gap());
             if gap < 0.5 * mark {

@@ -11,6 +11,7 @@ use crate::stopping::Referee;
 
 /// The ergodic capacity of users who know each draw of the channel, and have their budget in each.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Ergodic {
     /// `Converged` if all draws were solved, and each reached the gap.
     pub status: Status,
@@ -22,7 +23,7 @@ pub struct Ergodic {
     /// The time that they took.
     pub seconds: f64,
     /// The mean sum capacity, in nats.
-    pub capacity: f64,
+    pub sum_capacity: f64,
     /// The mean's standard error. One draw has none.
     pub standard_error: Option<f64>,
     /// Each draw's sum capacity. At a limit there are fewer than were asked for.
@@ -37,13 +38,13 @@ impl WirelessSolver {
         draw: impl Fn(u64) -> Result<G, GameError> + Sync,
     ) -> Result<Ergodic, SolveError> {
         const BATCH: u64 = 4096;
-        let (referee, draws) = (Referee::new(&self.stopping), draws.max(1));
+        let (referee, draws) = (Referee::new(&self.stopping)?, draws.max(1));
         let solve = |index: u64| -> Result<_, SolveError> {
             if index > 0 && referee.is_out_of_time() {
                 return Ok(None);
             }
             let mut game = draw(index)?;
-            let solution = self.equilibrium(&game)?;
+            let solution = self.clone().stopping(referee.left()).equilibrium(&game)?;
             let is_whole = index == 0 || solution.status != Status::Limit;
             Ok(is_whole.then(|| {
                 (game.potential(solution.profile.flat()), solution.gap, solution.iterations)
@@ -75,7 +76,7 @@ impl WirelessSolver {
             gap,
             iterations,
             seconds: referee.seconds(),
-            capacity,
+            sum_capacity: capacity,
             standard_error: (count > 1.0).then(|| (squares / (count - 1.0) / count).sqrt()),
             capacities,
         })

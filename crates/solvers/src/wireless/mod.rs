@@ -28,7 +28,7 @@ pub use ergodic::Ergodic;
 use gamedyn_games::wireless::{MimoGame, PowerGame, Wireless};
 
 use self::uplink::Uplink;
-use crate::stopping::Referee;
+use crate::stopping::{Referee, stopping_setters};
 use crate::{Solution, SolveError, Stopping};
 
 /// Finds the powers or covariances at which no user can raise its rate.
@@ -53,9 +53,17 @@ pub enum Method {
 }
 
 /// A game that a [`WirelessSolver`] solves: a [`PowerGame`] or a [`MimoGame`].
-pub trait Solvable: Wireless {
-    #[doc(hidden)]
-    fn solve(&self, solver: &WirelessSolver) -> Result<Solution, SolveError>;
+pub trait Solvable: Wireless + sealed::Solve {}
+
+impl Solvable for PowerGame {}
+impl Solvable for MimoGame {}
+
+mod sealed {
+    use super::{Solution, SolveError, WirelessSolver};
+
+    pub trait Solve {
+        fn solve(&self, solver: &WirelessSolver) -> Result<Solution, SolveError>;
+    }
 }
 
 impl WirelessSolver {
@@ -64,10 +72,7 @@ impl WirelessSolver {
         Self::default()
     }
 
-    /// Sets when to stop.
-    pub fn stopping(self, stopping: Stopping) -> Self {
-        Self { stopping, ..self }
-    }
+    stopping_setters!();
 
     /// Sets the method.
     pub fn method(self, method: Method) -> Self {
@@ -80,15 +85,15 @@ impl WirelessSolver {
     }
 }
 
-impl Solvable for PowerGame {
+impl sealed::Solve for PowerGame {
     fn solve(&self, solver: &WirelessSolver) -> Result<Solution, SolveError> {
-        power::solve(self, solver.method, &mut Referee::new(&solver.stopping))
+        power::solve(self, solver.method, &mut Referee::new(&solver.stopping)?)
     }
 }
 
-impl Solvable for MimoGame {
+impl sealed::Solve for MimoGame {
     fn solve(&self, solver: &WirelessSolver) -> Result<Solution, SolveError> {
-        let mut referee = Referee::new(&solver.stopping);
+        let mut referee = Referee::new(&solver.stopping)?;
         let mut uplink = Uplink::new(self, solver.method != Method::Sequential);
         if solver.method != Method::Fastest {
             let (status, gap, sweeps) =

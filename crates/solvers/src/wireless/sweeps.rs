@@ -2,7 +2,7 @@
 
 use faer::linalg::matmul::matmul;
 use faer::{Accum, Mat, Par, c64};
-use gamedyn_core::{Status, distance, vectorized};
+use gamedyn_core::{Status, sup_distance, vectorized};
 use gamedyn_geometry::hermitian;
 
 use super::filling::Task;
@@ -30,7 +30,7 @@ pub(super) fn run(
             uplink.listen();
         }
         sweeps += 1;
-        let change = distance(&before, &uplink.users.covariances);
+        let change = sup_distance(&before, &uplink.users.covariances);
         // Updates to the inverse lose all accuracy while strong signals still move far.
         if watch.is_due(change, referee)
             || (change > 1e-2 && uplink.receiver.whitener().norm_max() > 0.5)

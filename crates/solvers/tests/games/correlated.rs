@@ -1,4 +1,4 @@
-use gamedyn_analysis::{Concept, joint_gap};
+use gamedyn_analysis::{Concept, deviation_gains, joint_gap};
 use gamedyn_core::dot;
 use gamedyn_games::FiniteGame;
 use gamedyn_games::classics::{rock_paper_scissors, shapley};
@@ -32,14 +32,14 @@ fn the_hannan_set_is_larger_in_rock_paper_scissors() {
     let game = rock_paper_scissors(1.0, 1.0).unwrap().two_players().unwrap();
     let draws = Vec::from_iter((0..9).map(|outcome| f64::from(outcome % 4 == 0)));
     for (concept, most) in CONCEPTS.into_iter().zip([1.0 / 3.0, 1.0]) {
-        let best = FiniteSolver::new().best_correlated(&game, concept, &draws).unwrap();
+        let best = FiniteSolver::new().correlated_maximizing(&game, concept, &draws).unwrap();
         assert!(best.gap <= 1e-10 && (dot(&best.distribution, &draws) - most).abs() < 1e-13);
         assert!(FiniteSolver::new().correlated(&game, concept).unwrap().gap <= 1e-10);
     }
     let best = FiniteSolver::new().correlated(&shapley().unwrap(), Concept::Correlated).unwrap();
     assert!((best.payoffs.iter().sum::<f64>() - 1.0).abs() < 1e-13);
     assert_eq!(
-        FiniteSolver::new().best_correlated(&game, Concept::Coarse, &[1.0]),
+        FiniteSolver::new().correlated_maximizing(&game, Concept::Coarse, &[1.0]),
         Err(SolveError::Objective(9))
     );
 }
@@ -51,7 +51,7 @@ fn the_best_total_grows_from_nash_to_correlated_to_coarse() {
             [seed as usize / 2 % 6];
         let mut game = random_game(actions, (seed % 2 == 1).then_some(2 + seed as u32 % 5), seed);
         let nash = FiniteSolver::new().nash(&game).unwrap().profile;
-        let mut total: f64 = game.expected_payoffs(&nash).unwrap().iter().sum();
+        let mut total: f64 = game.utilities(&nash).unwrap().iter().sum();
         for concept in CONCEPTS {
             let best = FiniteSolver::new().correlated(&game, concept).unwrap();
             let (gap, sum) =
@@ -76,4 +76,49 @@ fn a_dominated_action_is_no_threat() {
         FiniteSolver::new().correlated(&game, Concept::Correlated).unwrap().payoffs,
         [1.0, 1.0]
     );
+}
+
+#[test]
+fn the_travellers_dilemma_has_only_its_lowest_claims() {
+    let claim =
+        |own: usize, other: usize| own.min(other) as f64 + 2.0 * other.cmp(&own) as i8 as f64;
+    for claims in [3, 30, 99] {
+        let game =
+            FiniteGame::from_fn(&[claims; 2], |player, at| claim(at[player], at[1 - player]))
+                .unwrap();
+        let best = FiniteSolver::new().correlated(&game, Concept::Correlated).unwrap();
+        assert!(
+            best.gap <= 1e-10 && (best.distribution[0] - 1.0).abs() < 1e-12,
+            "{claims}: {}",
+            best.gap
+        );
+    }
+}
+
+#[test]
+fn one_disastrous_outcome_hides_no_gain() {
+    for seed in 0..200 {
+        let actions = [&[2, 2][..], &[4, 3], &[3, 2, 3], &[6, 6]][seed as usize % 4];
+        let plain = random_game(actions, None, seed);
+        let disaster = seed as usize * 7 % plain.outcome_count();
+        let table = |player| {
+            let payoff = |at| if at == disaster { -1e12 } else { plain.payoff(player, at) };
+            (0..plain.outcome_count()).map(payoff).collect()
+        };
+        let game =
+            FiniteGame::from_tables(actions, (0..actions.len()).map(table).collect()).unwrap();
+        for concept in CONCEPTS {
+            let best = FiniteSolver::new().correlated(&game, concept).unwrap();
+            let gains = deviation_gains(&game, &best.distribution, concept).unwrap();
+            // A coarse one may rest on a threat of probability 1e-12, whose optimality rounding hides.
+            let is_certified = best.gap <= 1e-10;
+            assert!(
+                (is_certified
+                    || concept == Concept::Coarse && best.status == gamedyn_core::Status::Stalled)
+                    && gains.iter().all(|&gain| gain < 1e-6),
+                "{seed} {concept:?}: {} {gains:?}",
+                best.gap
+            );
+        }
+    }
 }

@@ -2,7 +2,6 @@ use gamedyn_core::{Domain, Status};
 use gamedyn_dynamics::learners::{Foresight, MirrorDescent, Schedule, Update};
 use gamedyn_games::{FormulaGame, minimization};
 use gamedyn_geometry::{Ball, Bounds, Budget, Euclidean, Family, Set, Simplex};
-use gamedyn_solvers::Stopping;
 use gamedyn_solvers::convex::Descent;
 
 use crate::assert_near;
@@ -74,13 +73,10 @@ fn foresight_is_faster_on_a_smooth_cost() {
             (0..3).for_each(|i| gradient[i] = x[i] - [0.8, 0.4, -0.2][i])
         });
         let learner = MirrorDescent::exponential_weights(3).unwrap().with_foresight(foresight);
-        let end = Descent::new(1_000_000)
-            .stopping(Stopping { gap: 1e-4, ..Stopping::default() })
-            .run(&mut game, learner)
-            .unwrap();
+        let end = Descent::new(1_000_000).gap(1e-4).run(&mut game, learner).unwrap();
         assert_eq!(end.status, Status::Converged);
         assert_near(&end.average, &[0.7, 0.3, 0.0], 1.5e-2);
-        end.steps
+        end.iterations
     };
     assert!(
         steps(Foresight::Optimistic).max(steps(Foresight::Extragradient)) < steps(Foresight::None)

@@ -5,7 +5,7 @@ mod correlated;
 mod descent;
 mod nash;
 
-use gamedyn_core::{Profile, distance};
+use gamedyn_core::{Profile, sup_distance};
 use gamedyn_games::FiniteGame;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -24,7 +24,7 @@ fn random_game(actions: &[usize], levels: Option<u32>, seed: u64) -> FiniteGame 
 fn largest_gain(game: &FiniteGame, profile: &Profile) -> f64 {
     let actions = game.actions();
     let mut values = Vec::from_iter(actions.iter().map(|&count| vec![0.0; count]));
-    for outcome in 0..game.outcomes() {
+    for outcome in 0..game.outcome_count() {
         let mut rest = outcome;
         let played = Vec::from_iter(actions.iter().map(|count| (rest % count, rest /= count).0));
         for player in 0..actions.len() {
@@ -47,7 +47,7 @@ fn largest_gain(game: &FiniteGame, profile: &Profile) -> f64 {
 #[track_caller]
 fn assert_near(found: &[f64], expected: &[f64], tolerance: f64) {
     assert!(
-        found.len() == expected.len() && distance(found, expected) <= tolerance,
+        found.len() == expected.len() && sup_distance(found, expected) <= tolerance,
         "{found:?} against {expected:?}"
     );
 }

@@ -1,11 +1,11 @@
 use std::time::Duration;
 
 use gamedyn_analysis::{Standing, rest_points};
-use gamedyn_core::{Game, Status, distance};
+use gamedyn_core::{Game, Status, sup_distance};
 use gamedyn_games::classics::{hawk_dove, matching_pennies, rock_paper_scissors};
 use gamedyn_games::{FiniteGame, Matrix, SymmetricGame};
+use gamedyn_solvers::LogitPath;
 use gamedyn_solvers::finite::{FiniteSolver, Listing, Method};
-use gamedyn_solvers::{LogitPath, Stopping};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -150,7 +150,9 @@ fn lists_agree_with_the_rest_points_that_are_equilibria() {
         );
         for point in expected {
             assert!(
-                all.profiles.iter().any(|each| distance(each.flat(), point.profile.flat()) < 1e-9)
+                all.profiles
+                    .iter()
+                    .any(|each| sup_distance(each.flat(), point.profile.flat()) < 1e-9)
             );
         }
     }
@@ -223,8 +225,7 @@ fn every_point_of_the_path_is_a_logit_equilibrium() {
 
 #[test]
 fn a_limit_ends_each_method_with_a_true_gap() {
-    let solver =
-        FiniteSolver::new().stopping(Stopping { gap: 1e-10, limit: Duration::ZERO.into() });
+    let solver = FiniteSolver::new().limit(Duration::ZERO);
     let zero_sum = FiniteGame::zero_sum(matrix_of(&random_game(&[80, 80], None, 1))).unwrap();
     let general = random_game(&[9, 9], None, 2);
     for (game, method) in
@@ -236,4 +237,19 @@ fn a_limit_ends_each_method_with_a_true_gap() {
                 && solution.gap >= largest_gain(game, &solution.profile)
         );
     }
+}
+
+#[test]
+fn a_limit_is_no_error_beyond_the_size_for_logit_paths() {
+    // The column player has two actions, and each row is best against one mixture of them.
+    let payoff = |player, at: &[usize]| {
+        let (share, is_right) = (at[0] as f64 / 3099.0, at[1] as f64);
+        [-(share - is_right).powi(2), (0.4 - share) * is_right][player]
+    };
+    let game = FiniteGame::from_fn(&[3100, 2], payoff).unwrap();
+    assert_eq!(
+        FiniteSolver::new().limit(Duration::ZERO).nash(&game).unwrap().status,
+        Status::Limit
+    );
+    assert!(FiniteSolver::new().gap(f64::NAN).nash(&game).is_err());
 }

@@ -3,6 +3,7 @@
 use gamedyn_games::congestion::{
     Class, CongestionError, CongestionGame, Latency, Link, Network, Trip, braess, pigou,
 };
+use gamedyn_solvers::SolveError;
 use gamedyn_solvers::roads::RoadSolver;
 
 use crate::judge::{assert_close, judge};
@@ -68,9 +69,12 @@ fn demand_beyond_the_queues_is_an_error() {
     let game = parallel([9.0, 4.0].map(|capacity| Latency::Queue { capacity }), 13.5);
     assert!(matches!(
         RoadSolver::new().equilibrium(&game),
-        Err(CongestionError::Overloaded { .. })
+        Err(SolveError::Congestion(CongestionError::Overloaded { .. }))
     ));
-    assert!(matches!(RoadSolver::new().optimum(&game), Err(CongestionError::Overloaded { .. })));
+    assert!(matches!(
+        RoadSolver::new().optimum(&game),
+        Err(SolveError::Congestion(CongestionError::Overloaded { .. }))
+    ));
 }
 
 #[test]
@@ -96,7 +100,7 @@ fn a_latency_that_breaks_down_is_an_error() {
     let game = parallel([Latency::custom(|y| (2.0 - y).sqrt(), |_| 0.0)], 5.0);
     assert!(matches!(
         RoadSolver::new().equilibrium(&game),
-        Err(CongestionError::LinkCost { link: 0, .. })
+        Err(SolveError::Congestion(CongestionError::LinkCost { link: 0, .. }))
     ));
 }
 
@@ -164,7 +168,10 @@ fn units_do_not_matter_until_they_overflow() {
             1e-12,
         );
     }
-    assert_eq!(exactly().equilibrium(&game(1e300, 1e300)).unwrap_err(), CongestionError::Overflow);
+    assert_eq!(
+        exactly().equilibrium(&game(1e300, 1e300)).unwrap_err(),
+        CongestionError::Overflow.into()
+    );
 }
 
 #[test]

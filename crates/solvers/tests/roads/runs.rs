@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use gamedyn_core::Status;
 use gamedyn_games::congestion::{City, CongestionGame, Latency, Network};
-use gamedyn_solvers::Stopping;
 use gamedyn_solvers::roads::{Method, RoadSolution, RoadSolver};
 
 use crate::judge::{assert_close, judge};
@@ -21,9 +20,8 @@ fn an_interrupt_at_any_round_gives_true_flows_and_a_lower_potential() {
     for method in [Method::Exchange, Method::FrankWolfe] {
         let potentials = (0..6).map(|round| {
             let flag = Arc::new(AtomicBool::new(false));
-            let limit = gamedyn_core::Limit { time: None, interrupt: Some(Arc::clone(&flag)) };
-            let stopping = Stopping { limit, ..Stopping::default() };
-            let solver = RoadSolver::new().method(method).stopping(stopping);
+            let limit = gamedyn_core::Limit::default().interrupt(Arc::clone(&flag));
+            let solver = RoadSolver::new().method(method).limit(limit);
             let solver =
                 solver.on_progress(|now| flag.store(now.iterations == round, Ordering::Relaxed));
             let solution = solver.equilibrium(&game).unwrap();
@@ -37,8 +35,7 @@ fn an_interrupt_at_any_round_gives_true_flows_and_a_lower_potential() {
 
 #[test]
 fn no_time_at_all_still_gives_flows() {
-    let stopping = Stopping { limit: Duration::ZERO.into(), ..Stopping::default() };
-    let solution = RoadSolver::new().stopping(stopping).equilibrium(&city()).unwrap();
+    let solution = RoadSolver::new().limit(Duration::ZERO).equilibrium(&city()).unwrap();
     assert_eq!(solution.status, Status::Limit);
     judge(&city(), &solution);
 }

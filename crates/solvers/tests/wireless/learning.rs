@@ -1,18 +1,18 @@
 use faer::{Mat, c64};
 use gamedyn_analysis::{Convergence, Monotone, weighted_divergence};
-use gamedyn_core::{ConvexGame, Domain, Game, Learner, Potential, Profile, distance};
+use gamedyn_core::{ConvexGame, Domain, Game, Learner, Potential, Profile, sup_distance};
 use gamedyn_dynamics::learners::MirrorDescent;
 use gamedyn_dynamics::{MatrixReplicator, RepeatedGame, ScoreFlow, Simulation};
 use gamedyn_games::wireless::{MimoGame, PowerGame, Rayleigh, Wireless};
 use gamedyn_games::{Changing, Process};
 use gamedyn_geometry::hermitian::{self, Eigen};
-use gamedyn_geometry::{Set, Spectrahedron, Standard};
+use gamedyn_geometry::{AnyRegularizer, Set, Spectrahedron};
 use gamedyn_integrators::Method;
 use gamedyn_solvers::wireless::WirelessSolver;
 
 use crate::{assert_close, uneven};
 
-fn exponential<G: ConvexGame<Set = Set> + Clone>(game: &G) -> ScoreFlow<G, Standard> {
+fn exponential<G: ConvexGame<Set = Set> + Clone>(game: &G) -> ScoreFlow<G, AnyRegularizer> {
     ScoreFlow::new(game.clone(), game.sets().iter().map(Set::usual_regularizer)).unwrap()
 }
 
@@ -85,12 +85,12 @@ fn diagonal_channels_are_the_power_game() {
     let replicator =
         simulation.run(&mut MatrixReplicator::new(mimo.clone()).unwrap(), &lift(&start));
     for end in [replicator, simulation.run(&mut exponential(&mimo), &lift(&start))] {
-        assert!(distance(end.unwrap().profile.flat(), expected.flat()) < 1e-8);
+        assert!(sup_distance(end.unwrap().profile.flat(), expected.flat()) < 1e-8);
     }
     let solver = WirelessSolver::new();
     let (powers, covariances) =
         (solver.equilibrium(&power).unwrap().profile, solver.equilibrium(&mimo).unwrap().profile);
-    assert!(distance(lift(&powers).flat(), covariances.flat()) < 1e-8);
+    assert!(sup_distance(lift(&powers).flat(), covariances.flat()) < 1e-8);
 }
 
 #[test]

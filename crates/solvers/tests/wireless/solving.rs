@@ -4,7 +4,6 @@ use faer::{Mat, Scale, c64};
 use gamedyn_core::{Domain, Status};
 use gamedyn_games::Matrix;
 use gamedyn_games::wireless::{MimoGame, PowerGame, Rayleigh};
-use gamedyn_solvers::Stopping;
 use gamedyn_solvers::wireless::{Method, Solvable, WirelessSolver};
 use serde_json::{Value, from_value};
 
@@ -157,15 +156,10 @@ fn simultaneous_water_filling_oscillates_and_says_so() {
 fn a_gap_below_rounding_stalls_and_a_limit_stops() {
     let game = Rayleigh { users: 9, ..Rayleigh::default() }.mimo(0).unwrap();
     for method in [Method::Fastest, Method::Sequential] {
-        let solve = |stopping| {
-            WirelessSolver::new().method(method).stopping(stopping).equilibrium(&game).unwrap()
-        };
-        let solution = solve(Stopping { gap: 1e-20, ..Stopping::default() });
+        let solve = |solver: WirelessSolver| solver.method(method).equilibrium(&game).unwrap();
+        let solution = solve(WirelessSolver::new().gap(1e-20));
         assert!(solution.status == Status::Stalled && solution.gap < 1e-12);
-        assert_eq!(
-            solve(Stopping { gap: 1e-10, limit: Duration::ZERO.into() }).status,
-            Status::Limit
-        );
+        assert_eq!(solve(WirelessSolver::new().limit(Duration::ZERO)).status, Status::Limit);
     }
 }
 
@@ -176,14 +170,14 @@ fn the_ergodic_capacity_of_one_link() {
     let ergodic = WirelessSolver::new().ergodic(20_000, |draw| link.mimo(draw)).unwrap();
     let error = ergodic.standard_error.unwrap();
     assert!(
-        (ergodic.capacity - 0.596_347_362_323_194).abs() < 3.0 * error
+        (ergodic.sum_capacity - 0.596_347_362_323_194).abs() < 3.0 * error
             && (0.0028..0.0031).contains(&error),
         "{} ± {error}",
-        ergodic.capacity
+        ergodic.sum_capacity
     );
     assert_close(
-        WirelessSolver::new().ergodic(20_000, |draw| link.power(draw)).unwrap().capacity,
-        ergodic.capacity,
+        WirelessSolver::new().ergodic(20_000, |draw| link.power(draw)).unwrap().sum_capacity,
+        ergodic.sum_capacity,
         1e-13,
     );
 }

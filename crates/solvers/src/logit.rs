@@ -2,7 +2,7 @@ use faer::linalg::solvers::{PartialPivLu, Solve};
 use faer::{Col, Mat};
 use gamedyn_core::vector::add_scaled;
 use gamedyn_core::{ConvexGame, Domain, Profile, Regularizer, sup_norm};
-use gamedyn_geometry::{Set, Standard};
+use gamedyn_geometry::{AnyRegularizer, Set};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
@@ -28,7 +28,7 @@ use crate::newton::{LARGEST_DIM, linearize};
 #[derive(Clone, Debug)]
 pub struct LogitPath<G> {
     game: G,
-    regularizers: Vec<Standard>,
+    regularizers: Vec<AnyRegularizer>,
     prior: Vec<f64>,
     /// The part of each payoff that all of the player's strategies share, which is kept out of the scores.
     offsets: Vec<f64>,
@@ -47,6 +47,7 @@ pub struct LogitPath<G> {
 
 /// A point of a [`LogitPath`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct LogitEquilibrium {
     /// λ, per unit of payoff.
     pub precision: f64,

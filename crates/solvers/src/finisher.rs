@@ -1,13 +1,10 @@
-//! Equilibria as limits of logit equilibria.
+//! From points near an equilibrium, such as those on a logit path, to the equilibrium itself.
 
-mod path;
-
-use gamedyn_core::{ConvexGame, Profile, distance};
+use gamedyn_core::{ConvexGame, Profile, sup_distance};
 use gamedyn_geometry::Set;
-pub use path::{LogitEquilibrium, LogitPath};
 
-use crate::newton;
 use crate::stopping::Referee;
+use crate::{LogitEquilibrium, LogitPath, newton};
 
 const MOST_PATHS: usize = 24;
 
@@ -67,7 +64,7 @@ impl<G: ConvexGame<Set = Set> + Clone, F: FnMut(&Profile) -> f64> Finisher<'_, G
                 let (end, steps) =
                     newton::finish(&mut self.game, profile.flat(), &self.rates, self.referee);
                 best.iterations += steps;
-                let is_near = !must_be_limit || distance(&end, profile.flat()) <= 1e-2;
+                let is_near = !must_be_limit || sup_distance(&end, profile.flat()) <= 1e-2;
                 if let Some(end) = Profile::from_flat(profile.layout(), end).filter(|_| is_near) {
                     best.consider((self.gap)(&end), end);
                 }
