@@ -53,13 +53,8 @@ impl Chart {
             places.sort_by(|a, b| last[b.0][b.1].abs().total_cmp(&last[a.0][a.1].abs()));
         }
         places.into_iter().take(200).fold(chart, |chart, (player, index)| {
-            let owner = if layout.players() > 1 {
-                format!("{}: ", names.player(player))
-            } else {
-                String::new()
-            };
             chart.line(
-                &(owner + &names.strategy(player, index)),
+                &names.qualified(player, layout.players(), &names.strategy(player, index)),
                 samples.iter().map(|(time, profile)| [*time, profile[player][index]]),
             )
         })

@@ -9,10 +9,20 @@ use crate::canvas::{Canvas, FONT_SIZE, INK, WIDTH};
 pub struct Panel {
     pub(crate) canvas: Canvas,
     pub(crate) height: f64,
+    pub(crate) title: String,
+    pub(crate) series: Vec<(String, Vec<Vec<f64>>)>,
+}
+
+impl Panel {
     /// Its title.
-    pub title: String,
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
     /// Each series' name, with the numbers of each of its points.
-    pub series: Vec<(String, Vec<Vec<f64>>)>,
+    pub fn series(&self) -> impl Iterator<Item = (&str, &[Vec<f64>])> {
+        self.series.iter().map(|(name, points)| (&name[..], &points[..]))
+    }
 }
 
 /// Panels in a grid.

@@ -1,14 +1,23 @@
 //! Which orbits to draw, so that they cover a frame evenly.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use gamedyn_analysis::Stability;
-use gamedyn_core::{Flow, Norm, Profile, distance};
+use gamedyn_core::{Flow, Norm, Profile, sup_distance};
 use gamedyn_dynamics::Simulation;
+use gamedyn_integrators::Method;
 
 use crate::frame::Frame;
 
+/// The steps along one orbit.
+const MOST_STEPS: usize = 20_000;
+
 /// How fast the flow moves at `profile`, or NaN where it is not defined.
 pub(crate) fn speed(flow: &mut impl Flow, profile: &Profile) -> f64 {
-    if !(0..profile.layout().players()).all(|player| flow.admits(player, &profile[player])) {
+    let mut players = 0..profile.layout().players();
+    if flow.layout() != profile.layout()
+        || !players.all(|player| flow.admits(player, &profile[player]))
+    {
         return f64::NAN;
     }
     let ([mut state, mut velocity], mut later) =
@@ -36,11 +45,13 @@ pub(crate) fn crossing_time(flow: &mut impl Flow, frame: &Frame) -> f64 {
 pub(crate) fn follow(flow: &mut impl Flow, start: &Profile, time: f64) -> Vec<Profile> {
     let (mut orbit, simulation) =
         (Vec::new(), Simulation::until(time).samples(1500).tolerance(1e-7));
-    let simulation = match flow.fixed_step() {
-        Some(step) => {
-            simulation.method(gamedyn_integrators::Method::Euler { step: step.max(time / 2e4) })
+    let simulation = match flow.smoothness().step() {
+        Some(step) => simulation.method(Method::Euler { step: step.max(time / MOST_STEPS as f64) }),
+        // A budget of steps, unlike one of time, gives the same picture on every machine.
+        None => {
+            let steps = AtomicUsize::new(0);
+            simulation.stop_when(move |_, _| steps.fetch_add(1, Ordering::Relaxed) > MOST_STEPS)
         }
-        None => simulation.limit(std::time::Duration::from_secs(2)),
     };
     simulation.observe(flow, start, |sample| orbit.push(sample.profile.clone())).ok();
     orbit
@@ -110,8 +121,8 @@ pub(crate) fn observed_stability(
         let start = frame
             .profile(&Vec::from_iter(here.iter().zip(toward).map(|(x, far)| x + 0.02 * (far - x))));
         Some(
-            distance(follow(flow, &start, time).last()?.flat(), point.flat())
-                / distance(start.flat(), point.flat()),
+            sup_distance(follow(flow, &start, time).last()?.flat(), point.flat())
+                / sup_distance(start.flat(), point.flat()),
         )
     }));
     match (changes.iter().all(|&change| change < 0.4), changes.iter().any(|&change| change > 4.0)) {

@@ -1,6 +1,6 @@
 use gamedyn_analysis::{RestPoint, Stability, rest_points};
 use gamedyn_core::vector::extremes;
-use gamedyn_core::{ConvexGame, Flow, Profile, Trajectory, distance};
+use gamedyn_core::{ConvexGame, Flow, Profile, Trajectory, sup_distance};
 use gamedyn_dynamics::{ScoreFlow, Simulation};
 use gamedyn_games::Names;
 use gamedyn_geometry::manifold::Kind;
@@ -160,7 +160,8 @@ impl Portrait {
 
     /// Tints the basins of the points at which `flow` settles.
     pub fn basins(mut self, flow: &(impl Flow + Clone + Sync)) -> Result<Self, PlotError> {
-        let mesh = Mesh::new(&self.frame, if flow.fixed_step().is_some() { 24 } else { 200 });
+        let mesh =
+            Mesh::new(&self.frame, if flow.smoothness().step().is_some() { 24 } else { 200 });
         let starts = Vec::from_iter(
             mesh.nodes
                 .iter()
@@ -241,15 +242,10 @@ impl Portrait {
     /// Marks one point by its `stability`.
     pub fn mark(mut self, profile: &Profile, stability: Stability) -> Self {
         if self.frame.fits(profile) {
-            let name = match stability {
-                Stability::Stable => "stable",
-                Stability::Saddle => "saddle",
-                Stability::Unstable => "unstable",
-                Stability::Undecided => "neutral",
-            };
+            let name = stability.to_string();
             Symbol::Rest(stability).draw(&mut self.layers[2], self.frame.place(profile));
-            self.legend.add(Symbol::Rest(stability), name);
-            self.series.push((name.to_owned(), vec![profile.flat().to_vec()]));
+            self.legend.add(Symbol::Rest(stability), &name);
+            self.series.push((name, vec![profile.flat().to_vec()]));
         }
         self
     }
@@ -274,9 +270,12 @@ impl Portrait {
         );
         for point in candidates.into_iter().chain(ends) {
             let is_new = self.frame.fits(&point)
-                && marked.iter().all(|known| distance(known.flat(), point.flat()) > 0.03 * size);
+                && marked
+                    .iter()
+                    .all(|known| sup_distance(known.flat(), point.flat()) > 0.03 * size);
             let orbit = if is_new { orbits::follow(flow, &point, time) } else { Vec::new() };
-            if orbit.last().is_some_and(|end| distance(end.flat(), point.flat()) < 1e-4 * size) {
+            if orbit.last().is_some_and(|end| sup_distance(end.flat(), point.flat()) < 1e-4 * size)
+            {
                 let stability = orbits::observed_stability(flow, &self.frame, &point);
                 self = self.mark(&point, stability);
                 marked.push(point);
