@@ -1,13 +1,13 @@
 //! Prints the table of finite games' solvers and learners beside their peers, on one thread.
 
 use gamedyn::analysis::Concept;
+use gamedyn::core::vectorized;
 use gamedyn::dynamics::RepeatedGame;
 use gamedyn::dynamics::learners::{FictitiousPlay, Matching, RegretMatching};
 use gamedyn::games::{FiniteGame, Matrix};
-use gamedyn::solvers::Stopping;
 use gamedyn::solvers::finite::{FiniteSolver, Method};
 use gamedyn::vector::add_scaled;
-use gamedyn::{Learner, Profile, vectorized};
+use gamedyn::{Learner, Profile};
 use gamedyn_benches::{Python, Result, race, row};
 use little_sorry::{PcfrPlusRegretMatcher, RegretMinimizer};
 use rand::{RngExt, SeedableRng};
@@ -20,7 +20,8 @@ fn main() -> Result {
     let python = Python::from_arguments()?;
     // The peer's time, once its result is found to be `ours` within `tolerance`.
     let peer = |job: &str, game: &FiniteGame, ours: f64, tolerance: f64| -> Result<f64> {
-        let table = |player| Vec::from_iter((0..game.outcomes()).map(|at| game.payoff(player, at)));
+        let table =
+            |player| Vec::from_iter((0..game.outcome_count()).map(|at| game.payoff(player, at)));
         let input = json!({"actions": game.actions(), "tables": Vec::from_iter((0..game.actions().len()).map(table))});
         let output = python.run("finite_games.py", &[job], &input)?;
         match output["result"].as_f64() {
@@ -31,12 +32,12 @@ fn main() -> Result {
         }
     };
     let first_payoff =
-        |game: &FiniteGame, profile: &Profile| game.clone().expected_payoffs(profile).unwrap()[0];
+        |game: &FiniteGame, profile: &Profile| game.clone().utilities(profile).unwrap()[0];
 
     let game = zero_sum(1000)?;
     for (gap, job, name) in [(1e-6, "halpern", "Halpern PDHG"), (1e-10, "interior_point", "HiGHS")]
     {
-        let solver = FiniteSolver::new().stopping(Stopping { gap, ..Stopping::default() });
+        let solver = FiniteSolver::new().gap(gap);
         let [ours] = race([&mut || assert!(solver.nash(&game).unwrap().gap <= gap)]);
         let value = first_payoff(&game, &solver.nash(&game)?.profile);
         row(

@@ -9,7 +9,8 @@ use gamedyn::games::classics::rock_paper_scissors;
 use gamedyn::games::{ClosureGame, Matrix, SymmetricGame};
 use gamedyn::geometry::Simplex;
 use gamedyn::integrators::Method;
-use gamedyn::{ConvexGame, Flow, Layout, Profile, VectorField, distance};
+use gamedyn::vector::sup_distance;
+use gamedyn::{ConvexGame, Flow, Layout, Profile, VectorField};
 use gamedyn_benches::{Python, Result, race, row};
 use ode_solvers::{DVector, Dopri5, OutputType, System};
 
@@ -165,6 +166,6 @@ fn same_method(mut flow: impl Flow + Clone, start: Profile, end: f64) -> [f64; 2
     let simulation = Simulation::until(end).method(Method::DormandPrince5 { tolerance: 1e-9 });
     let times =
         race([&mut theirs, &mut || our_end = simulation.run(&mut flow, &start).unwrap().profile]);
-    assert!(distance(their_end.flat(), our_end.flat()) < 1e-3, "the integrators disagree");
+    assert!(sup_distance(their_end.flat(), our_end.flat()) < 1e-3, "the integrators disagree");
     times
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use gamedyn::formats::tntp::{self, RoadOptions};
+use gamedyn::formats::{RoadOptions, tntp};
 use gamedyn::games::congestion::{Class, NodeId, gravity_trips};
 use gamedyn_benches::{Result, build_command, data};
 
@@ -18,11 +18,7 @@ fn main() -> Result {
     let (network, folder) = (roads.join("ChicagoRegional_net.tntp"), tempfile::tempdir()?);
     let trips = folder.path().join("trips.tntp");
     tntp::write_trips(&trips, &Class::new([]))?;
-    let empty = tntp::read_game(
-        &network,
-        &RoadOptions { trips: vec![trips.clone()], ..Default::default() },
-    )?
-    .game;
+    let empty = tntp::read(&network, &RoadOptions::default().trips(vec![trips.clone()]))?.game;
     let zones = Vec::from_iter((1..=ZONES).map(|zone| (NodeId(zone), 1.0)));
     let class = Class::new(gravity_trips(empty.network(), &zones, TOTAL_TRIPS, REACH)?);
     tntp::write_trips(&trips, &Class { toll_factor: 0.1, distance_factor: 0.25, ..class })?;

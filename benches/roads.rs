@@ -2,7 +2,7 @@
 
 use criterion::Criterion;
 use gamedyn::dynamics::{ScoreFlow, Simulation};
-use gamedyn::formats::tntp::{self, RoadOptions};
+use gamedyn::formats::{RoadOptions, tntp};
 use gamedyn::games::congestion::{City, CongestionGame, RouteSet};
 use gamedyn::solvers::roads::{Method, RoadSolver};
 use gamedyn_benches::Result;
@@ -38,7 +38,7 @@ fn solving(criterion: &mut Criterion, name: &str, game: &CongestionGame) -> Resu
     let mut bench = |name: &str, job: &dyn Fn() -> Result| {
         group.bench_function(name, |bencher| bencher.iter(|| job().unwrap()));
     };
-    bench("read", &|| keep(tntp::read_game(&file, &RoadOptions::default())?));
+    bench("read", &|| keep(tntp::read(&file, &RoadOptions::default())?));
     bench("gap", &|| keep(game.gap(&solution.flows())?));
     bench("equilibrium", &|| keep(RoadSolver::new().equilibrium(game)?));
     bench("optimum", &|| keep(RoadSolver::new().optimum(game)?));

@@ -1,7 +1,6 @@
 //! Prints the table of the wireless solvers beside sequential water-filling and cvxpy, on one thread.
 
 use gamedyn::games::wireless::{Rayleigh, Wireless};
-use gamedyn::solvers::Stopping;
 use gamedyn::solvers::wireless::{Method, Solvable, WirelessSolver};
 use gamedyn_benches::{Python, Result, race, row};
 use serde_json::json;
@@ -49,9 +48,7 @@ fn main() -> Result {
 /// The mean times of sequential water-filling and of the default, each to a certified gap of 1e-9.
 fn compare(games: &[impl Solvable]) -> [f64; 2] {
     let solve = |method| {
-        let solver = WirelessSolver::new()
-            .method(method)
-            .stopping(Stopping { gap: 1e-9, ..Stopping::default() });
+        let solver = WirelessSolver::new().method(method).gap(1e-9);
         games.iter().for_each(|game| assert!(solver.equilibrium(game).unwrap().gap <= 1e-9));
     };
     race([&mut || solve(Method::Sequential), &mut || solve(Method::Fastest)])

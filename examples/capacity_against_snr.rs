@@ -16,8 +16,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 ..Rayleigh::default()
             };
             let mean = WirelessSolver::new().ergodic(500, |draw| fading.mimo(draw))?;
-            let [bits, error] =
-                [mean.capacity, mean.standard_error.unwrap_or(0.0)].map(|nats| nats / 2f64.ln());
+            let [bits, error] = [mean.sum_capacity, mean.standard_error.unwrap_or(0.0)]
+                .map(|nats| nats / 2f64.ln());
             print!("{bits:7.2} ± {error:.2}");
         }
         println!();

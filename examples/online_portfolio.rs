@@ -1,10 +1,11 @@
 //! Rebalance a portfolio every day, knowing nothing of the market, and compare with hindsight.
 
+use gamedyn::Learner;
 use gamedyn::dynamics::learners::MirrorDescent;
 use gamedyn::games::minimization;
 use gamedyn::geometry::Simplex;
 use gamedyn::solvers::convex::Descent;
-use gamedyn::{Learner, dot};
+use gamedyn::vector::dot;
 
 /// What a unit in cash, a volatile stock and a steady one is worth a day later.
 fn growth(day: u32) -> [f64; 3] {

@@ -7,7 +7,8 @@ use gamedyn::dynamics::rules::Gradient;
 use gamedyn::dynamics::{DirectFlow, ScoreFlow, Simulation};
 use gamedyn::games::FormulaGame;
 use gamedyn::geometry::{Ball, Hessian};
-use gamedyn::{Convexity, Domain, Norm, Profile, Regularizer, distance, dot};
+use gamedyn::vector::{dot, sup_distance};
+use gamedyn::{Convexity, Domain, Norm, Profile, Regularizer};
 
 #[derive(Clone)]
 struct Hellinger(Ball);
@@ -71,12 +72,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         end.profile.flat(),
         coupling.largest_fall.0
     );
-    assert!(coupling.never_rose(1e-9) && distance(end.profile.flat(), rest.profile.flat()) < 1e-6);
+    assert!(
+        coupling.never_rose(1e-9) && sup_distance(end.profile.flat(), rest.profile.flat()) < 1e-6
+    );
 
     // Its metric needs no further code, and gives the same flow.
     let mut hessian = DirectFlow::new(game, regularizers.map(Hessian).map(Gradient))?;
     let early = Simulation::until(1.0);
-    let apart = distance(
+    let apart = sup_distance(
         early.run(&mut hessian, &start)?.profile.flat(),
         early.run(&mut flow, &start)?.profile.flat(),
     );

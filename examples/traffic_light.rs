@@ -12,7 +12,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             "they go with chances {:.2} and {:.2}, and get {:.2?}",
             profile[0][1],
             profile[1][1],
-            crossing.expected_payoffs(&profile)?
+            crossing.utilities(&profile)?
         );
     }
     let light = FiniteSolver::new().correlated(&crossing, Concept::Correlated)?;

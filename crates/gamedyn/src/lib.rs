@@ -18,7 +18,13 @@
 /// The matrices of the wireless games.
 pub use faer;
 pub use gamedyn_analysis as analysis;
-pub use gamedyn_core::*;
+/// The whole of the shared vocabulary, with the lanes and the scratch memory that fast kernels use.
+pub use gamedyn_core as core;
+pub use gamedyn_core::{
+    Bandit, ConvexGame, Convexity, Domain, DynRegularizer, Flow, Game, Layout, Learner, Limit,
+    Metric, Norm, ParseProfileError, PayoffError, Potential, Profile, RegretBound, RegretKind,
+    Regularizer, Shape, Smoothness, Status, Trajectory, VectorField, player_gains, vector,
+};
 pub use gamedyn_dynamics as dynamics;
 pub use gamedyn_formats as formats;
 pub use gamedyn_formula as formula;
@@ -27,3 +33,6 @@ pub use gamedyn_geometry as geometry;
 pub use gamedyn_integrators as integrators;
 pub use gamedyn_plot as plot;
 pub use gamedyn_solvers as solvers;
+/// The graphs of road networks.
+#[cfg(feature = "petgraph")]
+pub use petgraph;

@@ -8,12 +8,14 @@ use gamedyn::formats::{Loaded, Nonlinear, tables};
 use gamedyn::games::{AnyGame, FiniteGame, NamedGame, Names};
 use gamedyn::solvers::nonlinear::{NonlinearSolver, examine};
 use gamedyn::solvers::wireless::WirelessSolver;
-use gamedyn::{Game, Profile, Status, sup_norm};
+use gamedyn::{Game, Profile, Status};
 use serde_json::json;
 
 use crate::error::Error;
-use crate::game::{GameArgs, as_masses, usual_regularizers};
-use crate::report::{Report, actions_at, counted, rounded, shown, stability, standing};
+use crate::game::GameArgs;
+use crate::report::Report;
+use crate::views::{as_masses, usual_regularizers};
+use crate::words::{actions_at, counted, rounded, shown};
 use crate::{nonlinear, progress, roads};
 
 /// The rest points that the summary lists.
@@ -54,13 +56,16 @@ impl Analyze {
         Ok(report)
     }
 
-    pub fn run(&self) -> Result<Report, Error> {
-        let (_spinner, mut report) =
-            (progress::spinner().with_message("analysing"), Report::default());
-        let mut named = match self.game.load(&mut report)? {
+    pub fn run(&self, mut report: Report) -> Result<Report, Error> {
+        let _spinner = progress::spinner().with_message("analysing");
+        let loaded = self.game.load(&mut report)?;
+        report.prepare(self.out.as_deref())?;
+        let mut named = match loaded {
             Loaded::Game(game) => game,
             Loaded::Nonlinear(file) => return self.on_manifolds(&file, report),
-            Loaded::Roads(network) => roads::on_routes(&network.game, &mut report)?.0,
+            Loaded::Roads(network) => {
+                roads::on_routes(&network.game, Default::default(), &mut report)?.0
+            }
         };
         let at = self.at.clone().map(|profile| as_masses(profile, &named));
         // A mistyped profile should not wait for the search.
@@ -79,7 +84,7 @@ impl Analyze {
         } else {
             analysis::rest_points(&named.game)?
         };
-        match solved {
+        match &solved {
             Some(solution) => {
                 report.row(
                     "equilibria",
@@ -88,8 +93,13 @@ impl Analyze {
                         rounded(solution.gap, 2)
                     ),
                 );
-                report.record("equilibrium", &solution.profile);
-                crate::wireless::describe(&mut named, &solution.profile, &mut report, None)?;
+                report.field("equilibrium", &solution.profile);
+                crate::wireless::describe(
+                    &mut named,
+                    &solution.profile,
+                    &mut report,
+                    self.out.as_deref(),
+                )?;
             }
             None => describe_rest_points(&found, &named, &mut report),
         }
@@ -99,39 +109,30 @@ impl Analyze {
         if let Some(profile) = &at {
             describe_point(profile, &mut named, &mut report)?;
         }
-        if let Some(folder) = &self.out {
+        if let Some(folder) = self.out.as_ref().filter(|_| solved.is_none()) {
             let labels = |point: &RestPoint| {
                 vec![
-                    standing(point.standing).to_owned(),
-                    stability(point.local.stability).to_owned(),
+                    point.standing.to_string(),
+                    point.local.stability.to_string(),
                     point.continuum.to_string(),
                 ]
             };
             let rows = found.points.iter().map(|point| (labels(point), &point.profile));
-            tables::write_labelled_profiles(
+            tables::write_labeled_profiles(
                 folder.join("rest_points.csv"),
-                (named.game.layout(), &named.names),
+                named.game.layout(),
+                &named.names,
                 &["standing", "stability", "continuum"],
                 rows,
             )?;
-            report.row("tables", folder.display());
         }
         Ok(report)
     }
 }
 
 fn describe_classes(NamedGame { game, names, .. }: &mut NamedGame, report: &mut Report) {
-    let (mut potential, dissipative) = match game {
-        // Beckmann's potential is convex.
-        AnyGame::Routes(game)
-            if game.whole().traffic().iter().all(|class| class.car_equivalents() == 1.0) =>
-        {
-            (Finding::Proved, Finding::Proved)
-        }
-        // The sum capacity is concave.
-        AnyGame::Power(_) | AnyGame::Mimo(_) => (Finding::Proved, Finding::Proved),
-        _ => (analysis::has_potential(game), analysis::dissipativity(game)),
-    };
+    let (mut potential, dissipative) =
+        (analysis::has_potential(game), analysis::dissipativity(game));
     let (mut classes, mut weights) = (json!({}), None);
     if let AnyGame::Finite(finite) = game {
         weights = analysis::finite_potential(finite).map(|found| (found.is_exact(), found.weights));
@@ -139,7 +140,7 @@ fn describe_classes(NamedGame { game, names, .. }: &mut NamedGame, report: &mut 
             potential = Finding::Proved;
         }
         let kinds = [
-            ("constant_sum", is_constant_sum(finite)),
+            ("constant_sum", finite.is_constant_sum()),
             ("symmetric", finite.one_population().is_ok()),
         ];
         kinds.iter().for_each(|&(kind, holds)| classes[kind] = holds.into());
@@ -181,16 +182,6 @@ fn describe_classes(NamedGame { game, names, .. }: &mut NamedGame, report: &mut 
     report.field("classes", classes);
 }
 
-fn is_constant_sum(game: &FiniteGame) -> bool {
-    let payoffs =
-        |outcome| (0..game.layout().players()).map(move |player| game.payoff(player, outcome));
-    let agrees = |outcome| {
-        (payoffs(outcome).sum::<f64>() - payoffs(0).sum::<f64>()).abs()
-            <= 1e-14 * sup_norm(payoffs(outcome).chain(payoffs(0)))
-    };
-    game.layout().players() > 1 && (0..game.outcomes()).all(agrees)
-}
-
 fn list_dominated(
     player: usize,
     is_dominated: &[bool],
@@ -198,12 +189,12 @@ fn list_dominated(
     names: &Names,
 ) -> Option<String> {
     let actions = Vec::from_iter((0..is_dominated.len()).filter(|&action| is_dominated[action]));
-    let owner = if players > 1 { format!("{}: ", names.player(player)) } else { String::new() };
     let listed =
         Vec::from_iter(actions.iter().take(SHOWN).map(|&action| names.strategy(player, action)))
             .join(", ");
-    (!actions.is_empty())
-        .then(|| format!("{owner}{listed}{}", if actions.len() > SHOWN { ", …" } else { "" }))
+    (!actions.is_empty()).then(|| {
+        names.qualified(player, players, &(listed + if actions.len() > SHOWN { ", …" } else { "" }))
+    })
 }
 
 fn verdict(finding: &Finding, yes: &str) -> String {
@@ -222,9 +213,9 @@ fn behaviour(local: &Linearization) -> String {
         (Stability::Undecided, true) => "a centre to first order".to_owned(),
         (Stability::Undecided, false) => "neutral to first order".to_owned(),
         (Stability::Stable | Stability::Unstable, true) => {
-            format!("{} spiral", stability(local.stability))
+            format!("{} spiral", local.stability)
         }
-        (other, _) => stability(other).to_owned(),
+        (other, _) => other.to_string(),
     };
     if local.is_evolutionarily_stable == Some(true) {
         format!("{words}, evolutionarily stable")
@@ -235,7 +226,7 @@ fn behaviour(local: &Linearization) -> String {
 
 fn describe_rest_points(found: &RestPoints, named: &NamedGame, report: &mut Report) {
     let (equilibria, others): (Vec<_>, Vec<_>) =
-        found.points.iter().partition(|point| point.standing > Standing::RestPoint);
+        found.points.iter().partition(|point| point.standing.is_equilibrium());
     let extent = match (found.is_complete, found.searched_all_faces) {
         (true, _) => "the list is complete",
         (false, true) => "every face was searched, but a nonlinear game may have more",
@@ -275,12 +266,12 @@ fn describe_rest_points(found: &RestPoints, named: &NamedGame, report: &mut Repo
         });
         report.rows(label, points.iter().take(room).map(line).chain(more));
     }
-    report.record("rest_points", &found.points);
+    report.field("rest_points", &found.points);
     report.field("is_complete", found.is_complete);
 }
 
 fn describe_pure_equilibria(game: &FiniteGame, names: &Names, report: &mut Report) {
-    let (found, outcomes) = (analysis::pure_equilibria(game), game.numbering());
+    let (found, outcomes) = (analysis::pure_equilibria(game), game.outcomes());
     report.row("pure equilibria", found.len());
     report.rows(
         "",
@@ -298,17 +289,14 @@ fn describe_point(
     report: &mut Report,
 ) -> Result<(), Error> {
     let certificate = analysis::certify(game, profile, None, TYPED_TOLERANCE)?;
-    let is_near = certificate.standing <= Standing::RestPoint && certificate.gap < 1e-5;
+    let is_near = !certificate.standing.is_equilibrium() && certificate.gap < 1e-5;
     let near = if is_near { ", but as near to one as six digits can be" } else { "" };
     let minty = analysis::minty_test(game, profile)?;
     report.row("at", shown(profile, names));
-    report.row(
-        "  gap",
-        format!("{}: {}{near}", rounded(certificate.gap, 3), standing(certificate.standing)),
-    );
+    report.row("  gap", format!("{}: {}{near}", rounded(certificate.gap, 3), certificate.standing));
     report.row("  Minty's test", verdict(&minty, "yes"));
     let mut tests = json!(certificate);
-    if certificate.standing >= Standing::RestPoint {
+    if certificate.standing.is_at_rest() {
         let local = analysis::linearize(game, &usual_regularizers(game), profile);
         report.row(
             "  nearby",

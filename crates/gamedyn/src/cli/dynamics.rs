@@ -4,7 +4,7 @@ use clap::{Args, ValueEnum};
 use gamedyn::dynamics::rules::{Protocol, SmoothResponse};
 use gamedyn::dynamics::{DirectFlow, Generations, MatrixReplicator, Rate, ScoreFlow};
 use gamedyn::games::AnyGame;
-use gamedyn::geometry::Standard;
+use gamedyn::geometry::AnyRegularizer;
 use gamedyn::{ConvexGame, Flow, Profile, Regularizer};
 
 use crate::error::Error;
@@ -102,7 +102,7 @@ impl DynamicsArgs {
                     .follow(DirectFlow::projection(game)?.with_rates(rates)?, Traits::default());
             }
             Dynamics::Replicator | Dynamics::ExponentialLearning | Dynamics::Hessian
-                if regularizers.iter().all(|each| matches!(each, Standard::Entropy(_))) =>
+                if regularizers.iter().all(|each| matches!(each, AnyRegularizer::Entropy(_))) =>
             {
                 let traits =
                     Traits { keeps_faces: true, log_profile: Some(ScoreFlow::log_profile) };

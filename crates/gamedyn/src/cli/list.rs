@@ -3,10 +3,10 @@
 use gamedyn::games::classics;
 use serde_json::json;
 
-use crate::game::NETWORKS;
+use crate::built_in::NETWORKS;
 use crate::report::Report;
 
-pub fn report() -> Report {
+pub fn run(mut report: Report) -> Report {
     let classics = classics::ALL.iter().map(|classic| {
         (
             classic.name,
@@ -15,7 +15,7 @@ pub fn report() -> Report {
         )
     });
     let networks = NETWORKS.map(|(name, about, parameters)| (name, about, parameters.to_vec()));
-    let (mut report, mut games) = (Report::default(), Vec::new());
+    let mut games = Vec::new();
     for (name, about, parameters) in classics.chain(networks) {
         let settings = if parameters.is_empty() {
             String::new()

@@ -1,6 +1,7 @@
 //! The `gamedyn` command.
 
 mod analyze;
+mod built_in;
 mod dynamics;
 mod error;
 mod figures;
@@ -8,6 +9,7 @@ mod game;
 mod learn;
 mod list;
 mod nonlinear;
+mod numbers;
 mod picture;
 mod portrait;
 mod progress;
@@ -16,7 +18,9 @@ mod report;
 mod roads;
 mod simulate;
 mod solve;
+mod views;
 mod wireless;
+mod words;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -59,20 +63,40 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Find an equilibrium, and certify it by its gap
+    #[command(after_help = "Examples:
+  gamedyn solve city --plot map.png
+  gamedyn solve links.csv --trips demand.csv --out results
+  gamedyn solve game.nfg --concept correlated
+  gamedyn solve payoffs.csv --as zero-sum")]
     Solve(solve::Solve),
     /// Follow a learning dynamic in continuous time
+    #[command(after_help = "Examples:
+  gamedyn simulate hawk-dove --start 0.1,0.9 --plot run.svg
+  gamedyn simulate coordination --dynamics smith --random-starts 1000")]
     Simulate(simulate::Simulate),
     /// Play a game again and again, or face a file of payoffs, and report the regrets
+    #[command(after_help = "Examples:
+  gamedyn learn shapley --learner regret-matching --sampled
+  gamedyn learn --payoffs returns.csv --plot regret.svg")]
     Learn(learn::Learn),
     /// Say what kind of game this is, where its rest points are, and which are stable
+    #[command(after_help = "Examples:
+  gamedyn analyze stag-hunt
+  gamedyn analyze payoffs.csv --as symmetric --at 0.5,0.3,0.2")]
     Analyze(analyze::Analyze),
     /// Draw a phase portrait, with orbits and rest points
+    #[command(after_help = "Examples:
+  gamedyn portrait rock-paper-scissors --set loss=2
+  gamedyn portrait coordination --basins --plot basins.png")]
     Portrait(portrait::Draw),
-    /// Draw the results of the two talks, and measure their claims
+    /// Draw the gallery of results on learning in games, and measure each claim
     Figures(figures::Figures),
     /// List the built-in games
     List,
     /// Print a script that completes this command in a shell
+    #[command(after_help = "Examples:
+  gamedyn completions bash > ~/.local/share/bash-completion/completions/gamedyn
+  gamedyn completions fish > ~/.config/fish/completions/gamedyn.fish")]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
@@ -83,18 +107,21 @@ impl Cli {
     fn run(&self) -> Result<Report, Error> {
         let threads = self.threads.map_or(0, usize::from);
         rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
+        let report = Report::new(self.json);
         match &self.command {
-            Command::Solve(solve) => solve.run(),
-            Command::Simulate(simulate) => simulate.run(),
-            Command::Learn(learn) => learn.run(),
-            Command::Analyze(analyze) => analyze.run(),
-            Command::Portrait(portrait) => portrait.run(),
-            Command::Figures(figures) => figures.run(),
-            Command::List => Ok(list::report()),
+            Command::Solve(solve) => solve.run(report),
+            Command::Simulate(simulate) => simulate.run(report),
+            Command::Learn(learn) => learn.run(report),
+            Command::Analyze(analyze) => analyze.run(report),
+            Command::Portrait(portrait) => portrait.run(report),
+            Command::Figures(figures) => figures.run(report),
+            Command::List => Ok(list::run(report)),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Self::command(), "gamedyn", &mut script);
-                Ok(Report::verbatim(&String::from_utf8_lossy(&script)))
+                let mut report = Report::new(false);
+                report.row("", String::from_utf8_lossy(&script));
+                Ok(report)
             }
         }
     }
@@ -102,7 +129,7 @@ impl Cli {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    cli.run().and_then(|report| report.print(cli.json)).unwrap_or_else(|error| {
+    cli.run().and_then(Report::print).unwrap_or_else(|error| {
         // There is nowhere left to report a failure to write this.
         let _ = writeln!(std::io::stderr(), "error: {error}{}", error.help());
         ExitCode::from(2)

@@ -11,7 +11,8 @@ use gamedyn::vector::extremes;
 use gamedyn::{Game, Profile};
 
 use crate::error::Error;
-use crate::report::{Report, counted, listed, rounded, shown, stability, standing};
+use crate::report::Report;
+use crate::words::{counted, listed, rounded, shown};
 
 /// How many starts a search for several equilibria takes.
 pub const STARTS: usize = 100;
@@ -27,8 +28,8 @@ fn objectives(file: &Nonlinear, point: &LocalPoint) -> Vec<f64> {
 }
 
 fn verdict(point: &LocalPoint) -> String {
-    let flow = point.stability.map(|found| format!("; under the flow, {}", stability(found)));
-    format!("{}{}", standing(point.standing), flow.unwrap_or_default())
+    let flow = point.stability.map(|found| format!("; under the flow, {}", found));
+    format!("{}{}", point.standing, flow.unwrap_or_default())
 }
 
 /// Reports `point`, under this `label`.
@@ -59,7 +60,7 @@ pub fn describe(file: &Nonlinear, label: &str, point: &LocalPoint, report: &mut 
     report.rows("active", active.into_iter().take(MOST).chain(more));
     report.merge(point);
     report.field("objectives", objectives(file, point));
-    report.record("constraints", &file.constraints);
+    report.field("constraints", &file.constraints);
 }
 
 /// Reports the equilibria that were `found`, each with the number of starts that led to it.

@@ -23,6 +23,9 @@ pub struct Draw {
     /// Tint the basins of attraction, in place of shading by speed
     #[arg(long)]
     basins: bool,
+    /// The length of a generation [default: 1]
+    #[arg(long)]
+    step: Option<f64>,
     /// A title above the picture
     #[arg(long, default_value = "", hide_default_value = true)]
     title: String,
@@ -39,12 +42,16 @@ struct Job<'a> {
 }
 
 impl Draw {
-    pub fn run(&self) -> Result<Report, Error> {
-        let (_spinner, mut report) =
-            (progress::spinner().with_message("drawing"), Report::default());
+    pub fn run(&self, mut report: Report) -> Result<Report, Error> {
+        let _spinner = progress::spinner().with_message("drawing");
+        if self.step.is_some() && !self.dynamics.has_generations() {
+            return Error::usage("a portrait takes --step only with --dynamics generations");
+        }
         let game = match self.game.load(&mut report)? {
             Loaded::Game(game) => game,
-            Loaded::Roads(network) => roads::on_routes(&network.game, &mut report)?.0,
+            Loaded::Roads(network) => {
+                roads::on_routes(&network.game, Default::default(), &mut report)?.0
+            }
             Loaded::Nonlinear(file) => {
                 let flow = GeneralizedReplicator::new(file.game.clone(), file.game.manifold())?;
                 let portrait = self.draw(
@@ -59,7 +66,7 @@ impl Draw {
         };
         self.dynamics.run(
             game.game.clone(),
-            None,
+            self.step,
             &mut Job { options: self, game: &game, report: &mut report },
         )?;
         Ok(report)

@@ -1,6 +1,5 @@
-//! What a long run needs: a sign of life on a terminal, a way to stop it, and a place for its result.
+//! What a long run needs: a sign of life on a terminal, and a way to stop it.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -28,13 +27,6 @@ pub fn limit(seconds: Option<f64>) -> Result<Limit, Error> {
             std::process::exit(130);
         }
     })?;
-    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds.max(0.0)).ok());
-    Ok(Limit { time, interrupt: Some(flag) })
-}
-
-/// Makes the output folder now, so that a long run is not lost to one that cannot be made.
-pub fn prepare(folder: Option<&Path>) -> Result<(), Error> {
-    let Some(folder) = folder else { return Ok(()) };
-    std::fs::create_dir_all(folder)
-        .or_else(|error| Error::usage(format!("{}: {error}", folder.display())))
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    Ok(time.map(Limit::from).unwrap_or_default().interrupt(flag))
 }

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use gamedyn::geometry::kernels::Power;
-use gamedyn::geometry::{Family, Set, Standard};
+use gamedyn::geometry::{AnyRegularizer, Family, Set};
 
 use crate::error::Error;
 
@@ -34,7 +34,7 @@ impl RegularizerArgs {
     }
 
     /// A regulariser for each of the `sets`.
-    pub fn on(&self, sets: &[Set]) -> Result<Vec<Standard>, Error> {
+    pub fn on(&self, sets: &[Set]) -> Result<Vec<AnyRegularizer>, Error> {
         let families = for_each_player("--regularizer", &self.regularizer, sets.len())?;
         let on = |(family, set): (Option<Family>, &Set)| match family {
             Some(family) => Ok(family.on(set.clone())?),

@@ -1,30 +1,42 @@
 //! What a command prints: a summary for a person, or one JSON object.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use gamedyn::Profile;
-use gamedyn::analysis::{Stability, Standing};
-use gamedyn::formats::tables;
+use gamedyn::formats::{self, tables};
 use gamedyn::games::{Names, Outcomes};
-use serde_json::{Map, Value};
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
 
 use crate::error::Error;
+use crate::words::actions_at;
 
-#[derive(Default)]
 pub struct Report {
     rows: Vec<(String, String)>,
-    fields: Map<String, Value>,
+    /// The JSON object, if that is what will be printed.
+    fields: Option<Vec<(String, Box<RawValue>)>>,
+    folder: Option<PathBuf>,
     /// Whether the gap that was asked for was missed.
     pub fell_short: bool,
 }
 
 impl Report {
-    /// A report that is only this `text`.
-    pub fn verbatim(text: &str) -> Self {
-        Self { rows: vec![(String::new(), text.to_owned())], ..Self::default() }
+    pub fn new(is_json: bool) -> Self {
+        let fields = is_json.then(Vec::new);
+        let mut report = Self { rows: Vec::new(), fields, folder: None, fell_short: false };
+        report.field("version", formats::VERSION);
+        report
+    }
+
+    /// Makes the `folder` for the tables now, so that a long run is not lost to one that cannot be made.
+    pub fn prepare(&mut self, folder: Option<&Path>) -> Result<(), Error> {
+        let Some(folder) = folder else { return Ok(()) };
+        self.folder = Some(folder.to_owned());
+        std::fs::create_dir_all(folder)
+            .or_else(|error| Error::usage(format!("{}: {error}", folder.display())))
     }
 
     /// Adds a line to the summary.
@@ -33,19 +45,17 @@ impl Report {
     }
 
     /// Adds a key to the JSON object.
-    pub fn field(&mut self, key: &str, value: impl Into<Value>) {
-        self.fields.insert(key.to_owned(), value.into());
-    }
-
-    /// Adds a key for anything that serde can write.
-    pub fn record(&mut self, key: &str, value: impl serde::Serialize) {
-        self.field(key, serde_json::to_value(value).unwrap_or_default());
+    pub fn field(&mut self, key: &str, value: impl Serialize) {
+        if let Some(fields) = &mut self.fields {
+            fields.retain(|(known, _)| known != key);
+            fields.push((key.to_owned(), to_raw_value(&value).unwrap_or_default()));
+        }
     }
 
     /// Adds all keys of a struct.
-    pub fn merge(&mut self, value: impl serde::Serialize) {
+    pub fn merge(&mut self, value: impl Serialize) {
         if let Ok(Value::Object(fields)) = serde_json::to_value(value) {
-            self.fields.extend(fields);
+            fields.iter().for_each(|(key, value)| self.field(key, value));
         }
     }
 
@@ -75,7 +85,12 @@ impl Report {
                 .map(|&outcome| (actions_at(outcomes, outcome, names), vec![chances[outcome]]));
             tables::write_rows(folder.join("distribution.csv"), header, rows)?;
         }
-        used.sort_by(|&a, &b| chances[b].total_cmp(&chances[a]));
+        let likelier = |&a: &usize, &b: &usize| chances[b].total_cmp(&chances[a]).then(a.cmp(&b));
+        let count = MOST.min(used.len());
+        if used.len() > MOST {
+            used.select_nth_unstable_by(MOST, likelier);
+        }
+        used[..count].sort_by(likelier);
         let line = |&outcome: &usize| {
             format!("{:.6}  {}", chances[outcome], actions_at(outcomes, outcome, names).join(", "))
         };
@@ -85,103 +100,28 @@ impl Report {
         Ok(())
     }
 
-    pub fn print(self, json: bool) -> Result<ExitCode, Error> {
-        let width = self.rows.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0);
-        let gutter = if width > 0 { "  " } else { "" };
-        let text = match json {
-            true => format!("{}\n", Value::Object(self.fields)),
-            false => self
-                .rows
-                .iter()
-                .map(|(label, text)| format!("{label:width$}{gutter}{text}\n"))
-                .collect(),
-        };
-        match io::stdout().write_all(text.as_bytes()) {
+    pub fn print(mut self) -> Result<ExitCode, Error> {
+        if let Some(folder) = self.folder.take() {
+            self.row("files", folder.display());
+        }
+        match self.write(BufWriter::new(io::stdout().lock())) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
             _ => Ok(ExitCode::from(u8::from(self.fell_short))),
         }
     }
-}
 
-/// `value` to `digits` significant digits, in the notation that a person would choose.
-pub fn rounded(value: f64, digits: usize) -> String {
-    let value: f64 = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
-    if value == 0.0 || (1e-3..1e12).contains(&value.abs()) {
-        format!("{value}")
-    } else {
-        format!("{value:e}")
-    }
-}
-
-/// The first few `values`, each to `digits` significant digits.
-pub fn listed(values: &[f64], digits: usize) -> String {
-    let more = if values.len() > 8 { ", …" } else { "" };
-    Vec::from_iter(values.iter().take(8).map(|&value| rounded(value, digits))).join(", ") + more
-}
-
-/// `1 link`, `2 links`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// A profile in one line, by name. Coordinates of 0 are left out of a long strategy, and then the smallest.
-pub fn shown(profile: &Profile, names: &Names) -> String {
-    const MOST: usize = 6;
-    let strategies = profile.strategies().enumerate().take(MOST).map(|(player, strategy)| {
-        let is_named = (0..strategy.len())
-            .any(|index| names.strategy(player, index) != (index + 1).to_string());
-        if !is_named && strategy.len() <= MOST {
-            return format!(
-                "({})",
-                Vec::from_iter(strategy.iter().map(|&x| rounded(x, 6))).join(", ")
-            );
-        }
-        let is_origin = strategy.iter().all(|&x| x == 0.0);
-        let mut listed = Vec::from_iter(
-            (0..strategy.len())
-                .filter(|&index| strategy[index] != 0.0 || strategy.len() == 1 || is_origin),
-        );
-        listed.sort_by(|&a, &b| strategy[b].abs().total_cmp(&strategy[a].abs()));
-        let more = if listed.len() > MOST {
-            format!(" and {} more", listed.len() - MOST)
+    fn write(&self, mut out: impl Write) -> io::Result<()> {
+        if let Some(fields) = &self.fields {
+            serde_json::Serializer::new(&mut out)
+                .collect_map(fields.iter().map(|(key, value)| (key, value)))?;
+            writeln!(out)?;
         } else {
-            String::new()
-        };
-        listed.truncate(MOST);
-        listed.sort_unstable();
-        let entry = |index: usize| {
-            format!("{}: {}", names.strategy(player, index), rounded(strategy[index], 6))
-        };
-        format!("({}{more})", Vec::from_iter(listed.into_iter().map(entry)).join(", "))
-    });
-    let more = if profile.layout().players() > MOST { " …" } else { "" };
-    format!("{}{more}", Vec::from_iter(strategies).join(" "))
-}
-
-/// What was shown of a profile, in words.
-pub fn standing(standing: Standing) -> &'static str {
-    match standing {
-        Standing::NotAtRest => "not an equilibrium",
-        Standing::Undecided => "undecided: gradients cannot show an equilibrium at a kink",
-        Standing::RestPoint => "rest point of the replicator, not an equilibrium",
-        Standing::KktPoint => "KKT point",
-        Standing::StrictLocalEquilibrium => "strict local equilibrium",
-        Standing::NashEquilibrium => "Nash equilibrium",
-    }
-}
-
-/// The name of each player's action at `outcome`.
-pub fn actions_at(outcomes: &Outcomes, outcome: usize, names: &Names) -> Vec<String> {
-    (0..outcomes.players())
-        .map(|player| names.strategy(player, outcomes.action(player, outcome)))
-        .collect()
-}
-
-pub fn stability(stability: Stability) -> &'static str {
-    match stability {
-        Stability::Stable => "stable",
-        Stability::Saddle => "saddle",
-        Stability::Unstable => "unstable",
-        Stability::Undecided => "undecided",
+            let width = self.rows.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0);
+            let gutter = if width > 0 { "  " } else { "" };
+            self.rows
+                .iter()
+                .try_for_each(|(label, text)| writeln!(out, "{label:width$}{gutter}{text}"))?;
+        }
+        out.flush()
     }
 }

@@ -3,17 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use gamedyn::formats::tables;
-use gamedyn::formats::tntp::{RoadOptions, Roads};
+use gamedyn::formats::{RoadOptions, Roads, tables};
 use gamedyn::games::congestion::{CongestionGame, RouteSet};
 use gamedyn::games::{AnyGame, NamedGame, Names};
 use gamedyn::solvers::roads::{RoadSolution, RoadSolver};
-use gamedyn::{Game, Profile};
+use gamedyn::{Game, Limit, Profile, Status};
 use serde_json::json;
 
 use crate::error::Error;
-use crate::game::non_negative;
-use crate::report::{Report, counted, rounded};
+use crate::numbers::non_negative;
+use crate::report::Report;
+use crate::words::{counted, rounded};
 
 #[derive(Args)]
 pub struct RoadArgs {
@@ -46,18 +46,17 @@ impl RoadArgs {
                 counted(classes, "number")
             ));
         }
-        Ok(RoadOptions {
-            trips: self.trips.clone(),
-            car_equivalents: self.car_equivalents.clone(),
-            toll_factor: self.toll_factor,
-            distance_factor: self.distance_factor,
-            demand_scale: self.demand_scale,
-            drop_unreachable: self.drop_unreachable,
-        })
+        Ok(RoadOptions::default()
+            .trips(&self.trips)
+            .car_equivalents(&self.car_equivalents[..])
+            .toll_factor(self.toll_factor)
+            .distance_factor(self.distance_factor)
+            .demand_scale(self.demand_scale)
+            .drop_unreachable(self.drop_unreachable))
     }
 }
 
-pub fn describe(name: &str, Roads { game, dropped }: &Roads, report: &mut Report) {
+pub fn describe(name: &str, Roads { game, dropped, .. }: &Roads, report: &mut Report) {
     let pairs = game.traffic().iter().flat_map(|traffic| traffic.pairs());
     let (count, trips) =
         pairs.fold((0, 0.0), |(count, trips), pair| (count + 1, trips + pair.rate));
@@ -74,10 +73,20 @@ pub fn describe(name: &str, Roads { game, dropped }: &Roads, report: &mut Report
 /// The game on a choice of routes that includes those of the equilibrium, and that equilibrium.
 pub fn on_routes(
     whole: &CongestionGame,
+    limit: Limit,
     report: &mut Report,
 ) -> Result<(NamedGame, RoadSolution), Error> {
     let mut routes = RouteSet::new(whole)?;
-    let equilibrium = RoadSolver::new().equilibrium(whole)?;
+    let equilibrium = RoadSolver::new().limit(limit).equilibrium(whole)?;
+    if equilibrium.status != Status::Converged {
+        report.row(
+            "note",
+            format!(
+                "the routes come from a solve that ended at a gap of {}",
+                rounded(equilibrium.gap, 2)
+            ),
+        );
+    }
     routes.add(equilibrium.routes())?;
     // Routes that are best in lighter and heavier traffic give the learners something to reject.
     for scale in [0.5, 1.5, 3.0] {

@@ -9,7 +9,8 @@ use gamedyn::geometry::hermitian::Eigen;
 use gamedyn::{Game, Profile};
 
 use crate::error::Error;
-use crate::report::{Report, listed, rounded};
+use crate::report::Report;
+use crate::words::{listed, rounded};
 
 /// A rate in both of its units.
 pub fn in_nats_and_bits(nats: f64) -> String {
@@ -67,7 +68,7 @@ pub fn describe(
     report.field("sum_capacity", rates.sum_capacity);
     report.field("sum_capacity_bits", rates.sum_capacity / LN_2);
     for (key, rates) in [("rates", &rates.own), ("successive_rates", &rates.successive)] {
-        report.record(key, rates);
+        report.field(key, rates);
         report.field(&format!("{key}_bits"), in_bits(rates));
     }
     let matrices = match &named.game {
@@ -81,9 +82,9 @@ pub fn describe(
     });
     let entries = Vec::from_iter(entries);
     if entries.is_empty() {
-        report.record("powers", profile)
+        report.field("powers", profile)
     } else {
-        report.record("covariances", &entries)
+        report.field("covariances", &entries)
     }
 
     let Some(folder) = folder else { return Ok(()) };

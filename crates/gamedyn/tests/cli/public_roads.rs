@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gamedyn::formats::tntp::{self, RoadOptions};
+use gamedyn::formats::{RoadOptions, tntp};
 use tempfile::tempdir;
 
 use crate::{assert_close, assert_within, column, data, json, run};
@@ -89,18 +89,13 @@ fn networks_without_trips_are_read() {
     let (Some(roads), out) = (data("roads"), tempdir().unwrap()) else { return };
     let trips = out.path().join("none.tntp");
     std::fs::write(&trips, "Origin 1").unwrap();
-    let options = RoadOptions {
-        trips: vec![trips],
-        toll_factor: Some(0.1),
-        distance_factor: Some(0.25),
-        ..Default::default()
-    };
-    let chicago = tntp::read_game(roads.join("ChicagoRegional_net.tntp"), &options).unwrap().game;
+    let options = RoadOptions::default().trips(vec![trips]).toll_factor(0.1).distance_factor(0.25);
+    let chicago = tntp::read(roads.join("ChicagoRegional_net.tntp"), &options).unwrap().game;
     let potential =
         chicago.potential(&[published_flows(roads.join("ChicagoRegional_flow.tntp"))]).unwrap();
     assert_close(&potential.into(), 30792611.3864393, 1e-11);
     let gold_coast =
-        tntp::read_game(roads.join("Goldcoast_network_2016_01.tntp"), &options).unwrap().game;
+        tntp::read(roads.join("Goldcoast_network_2016_01.tntp"), &options).unwrap().game;
     assert!(gold_coast.network().links().iter().all(|link| link.toll == 0.0));
     for (name, nodes) in [
         ("SiouxFalls", 24),
@@ -108,7 +103,7 @@ fn networks_without_trips_are_read() {
         ("ChicagoRegional", 12982),
         ("berlin-center", 12981),
     ] {
-        let file = tntp::companion(&roads.join(format!("{name}_net.tntp")), "node").unwrap();
+        let file = tntp::node_file(roads.join(format!("{name}_net.tntp"))).unwrap();
         assert_eq!(tntp::read_positions(file).unwrap().len(), nodes);
     }
 }

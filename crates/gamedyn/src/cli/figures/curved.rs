@@ -30,7 +30,7 @@ pub fn draw() -> Result<Drawn, Error> {
     for (title, game) in games {
         let cost = |point: &Profile| {
             let mut utility = [0.0];
-            game.utilities().evaluate(point.flat(), &mut utility);
+            game.utility_function().evaluate(point.flat(), &mut utility);
             -utility[0]
         };
         let mut flow = GeneralizedReplicator::new(game.clone(), game.manifold())?;

@@ -1,9 +1,9 @@
 //! Three games of rock-paper-scissors: cycles, convergence, and the boundary cycle.
 
-use gamedyn::distance;
 use gamedyn::dynamics::ScoreFlow;
 use gamedyn::games::classics::rock_paper_scissors;
 use gamedyn::plot::Portrait;
+use gamedyn::vector::sup_distance;
 
 use super::runs::{curve, last, names, record, swings};
 use super::{Drawn, claim};
@@ -34,7 +34,7 @@ pub fn draw() -> Result<Drawn, Error> {
             ),
             claim(
                 "With larger wins play converges; its distance from the centre is",
-                last(&curve(&runs[1], |x| distance(&x[0], &[1.0 / 3.0; 3]))),
+                last(&curve(&runs[1], |x| sup_distance(&x[0], &[1.0 / 3.0; 3]))),
                 ..1e-9,
             ),
             claim(

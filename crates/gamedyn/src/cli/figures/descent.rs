@@ -1,11 +1,12 @@
 //! Gradient projection, and greedy, lazy and cumulative mirror descent.
 
+use gamedyn::Profile;
 use gamedyn::dynamics::learners::{MirrorDescent, Schedule, Update};
 use gamedyn::games::{FormulaGame, Names};
 use gamedyn::geometry::{Family, Simplex};
 use gamedyn::plot::{Chart, Portrait};
 use gamedyn::solvers::convex::Descent;
-use gamedyn::{Profile, distance};
+use gamedyn::vector::sup_distance;
 
 use super::runs::tightness;
 use super::{Drawn, claim};
@@ -44,11 +45,12 @@ pub fn draw() -> Result<Drawn, Error> {
             .with_schedule(Schedule::Power { initial: 0.4, decay: 0.5 })?;
         let (start, mut ends) = ([0.8, 0.05, 0.15], Vec::new());
         for steps in (1..=32).chain((0..28).map(|power| (40.0 * 1.25f64.powi(power)) as u64)) {
-            ends.push(Descent::new(steps).run(&mut game, learner.clone().starting_at(&start)?)?);
+            ends.push(Descent::new(steps).run(&mut game, learner.clone().start_at(&start)?)?);
         }
-        let excess = Vec::from_iter(ends.iter().map(|end| [end.steps as f64, cost(&end.average)]));
+        let excess =
+            Vec::from_iter(ends.iter().map(|end| [end.iterations as f64, cost(&end.average)]));
         let bound = Vec::from_iter(ends.iter().map(|end| {
-            [end.steps as f64, end.bound.filter(|&bound| bound > 0.0).unwrap_or(f64::NAN)]
+            [end.iterations as f64, end.bound.filter(|&bound| bound > 0.0).unwrap_or(f64::NAN)]
         }));
         tightest = tightest.max(tightness(&excess, &bound));
         paths.push(ends[7].last.clone());
@@ -71,12 +73,12 @@ pub fn draw() -> Result<Drawn, Error> {
             ),
             claim(
                 "With entropy, greedy and lazy steps are the same; they differ by",
-                distance(&paths[2], &paths[4]),
+                sup_distance(&paths[2], &paths[4]),
                 ..1e-12,
             ),
             claim(
                 "With projections they part at the boundary; they differ by",
-                distance(&paths[0], &paths[1]),
+                sup_distance(&paths[0], &paths[1]),
                 1e-4..,
             ),
         ],

@@ -1,12 +1,13 @@
 //! The slides' constructive failure, and their product of constraints, each beside its repair.
 
+use gamedyn::Profile;
 use gamedyn::analysis::Stability;
 use gamedyn::dynamics::rules::Rule;
 use gamedyn::dynamics::{DirectFlow, GeneralizedReplicator};
 use gamedyn::games::NonlinearGame;
 use gamedyn::geometry::{Bounds, Manifold};
 use gamedyn::plot::Portrait;
-use gamedyn::{Profile, distance, dot};
+use gamedyn::vector::{dot, sup_distance};
 
 use super::runs::{curve, last, names, record};
 use super::{Drawn, claim};
@@ -76,7 +77,7 @@ pub fn draw() -> Result<Drawn, Error> {
         .trajectory("product of constraints", &stuck)
         .trajectory("corrected metric", &solved)
         .mark(&[0.0, -1.0].into(), Stability::Stable);
-    let miss = |run| last(&curve(run, |x| distance(&x[0], &[0.0, -1.0])));
+    let miss = |run| last(&curve(run, |x| sup_distance(&x[0], &[0.0, -1.0])));
     Drawn::new(
         2,
         [plane.into(), disc.into()],

@@ -35,8 +35,7 @@ fn gaps(learners: [impl Learner; 2]) -> Result<[Curve; 2], Error> {
 
 pub fn draw() -> Result<Drawn, Error> {
     let weights = |player: usize| {
-        MirrorDescent::exponential_weights(3)?
-            .starting_at(&[[0.6, 0.3, 0.1], [0.1, 0.2, 0.7]][player])
+        MirrorDescent::exponential_weights(3)?.start_at(&[[0.6, 0.3, 0.1], [0.1, 0.2, 0.7]][player])
     };
     let external = gaps([weights(0)?, weights(1)?])?;
     let internal =

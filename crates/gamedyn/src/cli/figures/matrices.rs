@@ -8,7 +8,6 @@ use gamedyn::games::{FiniteGame, Names};
 use gamedyn::geometry::Set;
 use gamedyn::geometry::hermitian::Eigen;
 use gamedyn::plot::Chart;
-use gamedyn::solvers::Stopping;
 use gamedyn::solvers::wireless::{Method, WirelessSolver};
 use gamedyn::{ConvexGame, Potential, Profile};
 
@@ -38,18 +37,14 @@ fn on_grid(game: &mut MimoGame, count: usize) -> Result<f64, Error> {
     })?;
     let mut flow = ScoreFlow::replicator(finite.clone())?;
     let start = flow.center();
-    Ok(finite.expected_payoffs(
-        &Simulation::until(2000.0).tolerance(1e-6).run(&mut flow, &start)?.profile,
-    )?[0])
+    Ok(finite
+        .utilities(&Simulation::until(2000.0).tolerance(1e-6).run(&mut flow, &start)?.profile)?[0])
 }
 
 pub fn draw() -> Result<Drawn, Error> {
     let mut game =
         Rayleigh { users: 2, transmit: 2, receive: 2, budget: BUDGET, seed: 2 }.mimo(0)?;
-    let best = WirelessSolver::new()
-        .stopping(Stopping { gap: 1e-14, ..Stopping::default() })
-        .equilibrium(&game)?
-        .profile;
+    let best = WirelessSolver::new().gap(1e-14).equilibrium(&game)?.profile;
     let most = game.potential(best.flat());
     let mut exponential =
         ScoreFlow::new(game.clone(), game.sets().iter().map(Set::usual_regularizer))?;
@@ -63,11 +58,9 @@ pub fn draw() -> Result<Drawn, Error> {
         .map(|run| curve(run, |profile| (most - game.potential(profile.flat())).max(1e-12)));
     let mut filling = vec![replicator[0]];
     for digits in 0..24 {
-        let stopping =
-            Stopping { gap: 10f64.powf(-0.5 * f64::from(digits)), ..Stopping::default() };
         let end = WirelessSolver::new()
             .method(Method::Sequential)
-            .stopping(stopping)
+            .gap(10f64.powf(-0.5 * f64::from(digits)))
             .equilibrium(&game)?;
         filling
             .push([end.iterations as f64, (most - game.potential(end.profile.flat())).max(1e-12)]);

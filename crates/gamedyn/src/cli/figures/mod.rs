@@ -29,7 +29,8 @@ use serde_json::json;
 
 use crate::error::Error;
 use crate::progress;
-use crate::report::{Report, rounded};
+use crate::report::Report;
+use crate::words::rounded;
 
 type Draw = fn() -> Result<Drawn, Error>;
 
@@ -92,10 +93,9 @@ fn claim(claim: &'static str, value: f64, range: impl std::ops::RangeBounds<f64>
 }
 
 impl Figures {
-    pub fn run(&self) -> Result<Report, Error> {
-        let (_spinner, mut report) =
-            (progress::spinner().with_message("drawing"), Report::default());
-        progress::prepare(Some(&self.out))?;
+    pub fn run(&self, mut report: Report) -> Result<Report, Error> {
+        let _spinner = progress::spinner().with_message("drawing");
+        report.prepare(Some(&self.out))?;
         let is_wanted = |(name, _): &&(&str, Draw)| {
             self.names.is_empty() || self.names.iter().any(|wanted| wanted == name)
         };
@@ -116,7 +116,7 @@ impl Figures {
             report.rows(name, claims.iter().map(line));
             report.fell_short |= claims.iter().any(|claim| !claim.holds);
         }
-        report.row("files", self.out.display());
+
         report.field(
             "figures",
             Vec::from_iter(
@@ -132,7 +132,7 @@ impl Figures {
             .try_for_each(|ending| figure.save(self.out.join(format!("{name}.{ending}"))))?;
         let all = || {
             figure.panels().iter().flat_map(|panel| {
-                panel.series.iter().map(move |(series, points)| (&panel.title, series, points))
+                panel.series().map(move |(series, points)| (panel.title(), series, points))
             })
         };
         let width = all().flat_map(|(.., points)| points.iter().map(Vec::len)).max().unwrap_or(0);
@@ -143,7 +143,7 @@ impl Figures {
         let rows = all().flat_map(|(title, series, points)| {
             points.iter().map(move |point| {
                 (
-                    vec![title.clone(), series.clone()],
+                    vec![title.to_owned(), series.to_owned()],
                     point.iter().copied().chain(std::iter::repeat(f64::NAN)).take(width).collect(),
                 )
             })

@@ -6,7 +6,8 @@ use gamedyn::dynamics::{DirectFlow, ScoreFlow};
 use gamedyn::games::{Names, SymmetricGame};
 use gamedyn::geometry::{Entropy, Hessian, Simplex};
 use gamedyn::plot::{Chart, Portrait};
-use gamedyn::{ConvexGame, Profile, distance};
+use gamedyn::vector::sup_distance;
+use gamedyn::{ConvexGame, Profile};
 
 use super::runs::{curve, record, swings};
 use super::{Drawn, claim};
@@ -31,7 +32,7 @@ pub fn draw() -> Result<Drawn, Error> {
             .samples()
             .iter()
             .zip(other.samples())
-            .fold(apart, |most, (a, b)| most.max(distance(a.1.flat(), b.1.flat())));
+            .fold(apart, |most, (a, b)| most.max(sup_distance(a.1.flat(), b.1.flat())));
         fall = fall.max(swings(&curve(&run, potential))[1]);
         chart = chart.line(name, curve(&run, potential));
     }

@@ -25,7 +25,8 @@ pub fn draw() -> Result<Drawn, Error> {
             .equilibrium(&town)?;
         curves.push(gaps);
     }
-    let (named, equilibrium) = crate::roads::on_routes(&town, &mut Default::default())?;
+    let (named, equilibrium) =
+        crate::roads::on_routes(&town, Default::default(), &mut crate::Report::new(false))?;
     let AnyGame::Routes(routes) = named.game else { return Error::usage("the town has no routes") };
     let learner = |set: &Set| {
         MirrorDescent::new(set.usual_regularizer())

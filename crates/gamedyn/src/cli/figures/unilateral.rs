@@ -5,7 +5,7 @@ use gamedyn::dynamics::{DirectFlow, Simulation};
 use gamedyn::games::Process;
 use gamedyn::geometry::{Entropy, Hessian, Simplex};
 use gamedyn::plot::Chart;
-use gamedyn::sup_norm;
+use gamedyn::vector::sup_norm;
 
 use super::runs::curve;
 use super::{Drawn, claim};
@@ -48,7 +48,9 @@ pub fn draw() -> Result<Drawn, Error> {
             .dots("", (0..=20).map(f64::from).map(|time| [time, logit_of_integral(time)[index]]));
     }
     let apart = sup_norm(
-        run.samples().iter().map(|(time, x)| gamedyn::distance(&x[0], &logit_of_integral(*time))),
+        run.samples()
+            .iter()
+            .map(|(time, x)| gamedyn::vector::sup_distance(&x[0], &logit_of_integral(*time))),
     );
     Drawn::new(
         2,

@@ -11,7 +11,7 @@ use crate::error::Error;
 pub enum Ledger {
     /// In a finite game the joint play says everything, and costs the least to keep.
     Joint {
-        game: FiniteGame,
+        game: Box<FiniteGame>,
         play: Box<JointPlay>,
         /// Whether the two players are copies of one population.
         is_one: bool,
@@ -22,7 +22,7 @@ pub enum Ledger {
 
 impl Ledger {
     pub fn joint(game: FiniteGame, is_one: bool) -> Self {
-        Self::Joint { play: Box::new(JointPlay::new(&game)), game, is_one }
+        Self::Joint { play: Box::new(JointPlay::new(&game)), game: Box::new(game), is_one }
     }
 
     pub fn separate(regrets: Vec<Regret>) -> Self {

@@ -6,7 +6,7 @@ use gamedyn::dynamics::learners::{
     AnyLearner, BlumMansour, Exp3, FictitiousPlay, Foresight, HartMasColell, Matching,
     MirrorDescent, PerturbedLeader, RegretMatching, Schedule, StoltzLugosi, Update,
 };
-use gamedyn::geometry::{Euclidean, Set, Standard};
+use gamedyn::geometry::{AnyRegularizer, Euclidean, Set};
 use gamedyn::{Domain, Profile};
 
 use crate::error::Error;
@@ -134,7 +134,7 @@ impl LineUp {
                     mirror_descent(kind, &sets[player], regularizer).with_schedule(schedule)?;
                 return Ok(start
                     .into_iter()
-                    .try_fold(learner, |learner, start| learner.starting_at(&start[player]))?
+                    .try_fold(learner, |learner, start| learner.start_at(&start[player]))?
                     .into());
             }
             if !sets[player].is_probabilities() {
@@ -174,7 +174,16 @@ impl LineUp {
 
 impl Kind {
     fn has_regularizer(self) -> bool {
-        self as u8 <= Self::SmoothFictitiousPlay as u8
+        matches!(
+            self,
+            Self::ExponentialWeights
+                | Self::Optimistic
+                | Self::Extragradient
+                | Self::DualAveraging
+                | Self::MirrorDescent
+                | Self::GradientProjection
+                | Self::SmoothFictitiousPlay
+        )
     }
 }
 
@@ -182,15 +191,17 @@ fn name(kind: Kind) -> String {
     kind.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }
 
-fn mirror_descent(kind: Kind, set: &Set, regularizer: Standard) -> MirrorDescent {
+fn mirror_descent(kind: Kind, set: &Set, regularizer: AnyRegularizer) -> MirrorDescent {
     let learner = MirrorDescent::new(regularizer);
     match kind {
         Kind::Optimistic => learner.with_foresight(Foresight::Optimistic),
         Kind::Extragradient => learner.with_foresight(Foresight::Extragradient),
         Kind::DualAveraging => learner.with_update(Update::Lazy),
         Kind::MirrorDescent => learner.with_update(Update::Greedy),
-        Kind::GradientProjection => MirrorDescent::new(Standard::Euclidean(Euclidean(set.clone())))
-            .with_update(Update::Greedy),
+        Kind::GradientProjection => {
+            MirrorDescent::new(AnyRegularizer::Euclidean(Euclidean(set.clone())))
+                .with_update(Update::Greedy)
+        }
         _ => learner,
     }
 }
@@ -216,6 +227,7 @@ fn on_actions(
         Kind::BlumMansour => BlumMansour::new(actions, adviser)?.into(),
         Kind::StoltzLugosi => StoltzLugosi::new(actions, adviser)?.into(),
         Kind::HartMasColell => HartMasColell::new(actions, seed)?.into(),
-        _ => RegretMatching::new(actions, Matching::Plain)?.into(),
+        Kind::RegretMatching => RegretMatching::new(actions, Matching::Plain)?.into(),
+        _ => adviser(actions)?.into(),
     })
 }

@@ -10,22 +10,27 @@ use std::time::Instant;
 
 use clap::Args;
 use gamedyn::analysis::{Regret, gap};
-use gamedyn::dynamics::RepeatedGame;
 use gamedyn::dynamics::learners::AnyLearner;
+use gamedyn::dynamics::{RepeatedGame, ScoreFlow};
 use gamedyn::formats::{Loaded, tables};
 use gamedyn::games::{AnyGame, Changing, FiniteGame, NamedGame, Names};
 use gamedyn::geometry::Set;
 use gamedyn::vector::extremes;
+use gamedyn::vector::sup_distance;
 use gamedyn::{ConvexGame, Game, Learner, Limit, Profile};
 use indicatif::ProgressBar;
 
 use self::ledger::Ledger;
 use self::line_up::{LineUp, Setting};
 use self::record::{Record, Standing};
+use crate::built_in::Channels;
 use crate::error::Error;
-use crate::game::{Channels, GameArgs, as_masses, as_players, count, non_negative};
+use crate::game::GameArgs;
+use crate::numbers::{count, non_negative};
 use crate::picture::Picture;
-use crate::report::{Report, rounded, shown};
+use crate::report::Report;
+use crate::views::{as_masses, as_players, usual_regularizers};
+use crate::words::{rounded, shown};
 use crate::{progress, roads, wireless};
 
 #[derive(Args)]
@@ -64,6 +69,7 @@ pub struct Learn {
 struct Job<'a> {
     options: &'a Learn,
     limit: Limit,
+    began: Instant,
     spinner: ProgressBar,
     report: Report,
 }
@@ -87,10 +93,10 @@ impl Setting for Known<'_> {
 }
 
 impl Learn {
-    pub fn run(&self) -> Result<Report, Error> {
+    pub fn run(&self, report: Report) -> Result<Report, Error> {
         let (spinner, limit) =
             (progress::spinner().with_message("reading"), progress::limit(self.max_seconds)?);
-        let mut job = Job { options: self, limit, spinner, report: Report::default() };
+        let mut job = Job { options: self, limit, spinner, report, began: Instant::now() };
         if let Some(path) = &self.payoffs {
             sequence::run(path, &mut job)?;
         } else {
@@ -101,13 +107,13 @@ impl Learn {
                         "learners need convex sets, as in kind = \"continuous\"; `simulate` follows this game's flow",
                     );
                 }
-                Loaded::Roads(network) => roads::on_routes(&network.game, &mut job.report)?.0,
+                Loaded::Roads(network) => {
+                    roads::on_routes(&network.game, job.limit.clone(), &mut job.report)?.0
+                }
             };
             job.repeat(game)?;
         }
-        if let Some(folder) = &self.out {
-            job.report.row("tables", folder.display());
-        }
+
         Ok(job.report)
     }
 }
@@ -141,7 +147,7 @@ impl Job<'_> {
                 let learners = line_up.learners(sets, start.as_ref(), &mut Known(rounds, None))?;
                 let ledger = Ledger::separate(sets.iter().cloned().map(Regret::new).collect());
                 let later: Box<dyn Iterator<Item = AnyGame>> =
-                    match (self.options.fading, self.options.game.channels()?) {
+                    match (self.options.fading, self.options.game.built_in().channels()?) {
                         (None, _) => Box::new(std::iter::once(named.game.clone())),
                         (Some(share), Some(Channels::Power(each))) => {
                             Box::new(each.fading_power(share)?.map(AnyGame::Power))
@@ -165,8 +171,10 @@ impl Job<'_> {
         if let Ok(gap) = gap(&mut named.game, &average, None) {
             self.report.row("its gap", rounded(gap, 2));
             self.report.field("gap", gap);
-            if gap < 1e-14 && line_up.start.is_none() {
-                self.report.row("note", "play began at an equilibrium and stayed there; --start or --sampled shows learning");
+            let center =
+                ScoreFlow::new(named.game.clone(), usual_regularizers(&named.game))?.center();
+            if gap < 1e-14 && sup_distance(average.flat(), center.flat()) < 1e-12 {
+                self.report.row("note", "play averages to the centre, where it begins and which is an equilibrium; --start or --sampled shows learning");
             }
         }
         Ok(())
@@ -182,7 +190,7 @@ impl Job<'_> {
         mut more: impl FnMut(u64) -> Result<bool, Error>,
     ) -> Result<Profile, Error> {
         let (options, folder) = (self.options, self.options.out.as_deref());
-        progress::prepare(folder)?;
+        self.report.prepare(folder)?;
         self.report.row("learner", options.line_up.names());
         let between_looks = 1 + 20_000 / game.layout().dim() as u64;
         let mut play = RepeatedGame::new(game, learners)?;
@@ -202,12 +210,13 @@ impl Job<'_> {
             }
             Ok(standings)
         };
-        let (began, mut record) =
-            (Instant::now(), Record::new(folder.is_some() || options.picture.plot.is_some()));
+        let outcomes =
+            if let Ledger::Joint { game, .. } = &ledger { game.outcome_count() } else { 0 };
+        let mut record = Record::new(folder.is_some() || options.picture.plot.is_some(), outcomes);
         let (mut played, mut next_look) = (0, 1);
         while more(played)? {
             if played == next_look {
-                self.report.fell_short = self.limit.is_reached(began);
+                self.report.fell_short = self.limit.is_reached(self.began);
                 if self.report.fell_short {
                     self.report.row("status", "stopped before the last round");
                     break;
@@ -229,12 +238,12 @@ impl Job<'_> {
         let last = play.learners()[..average.layout().players()]
             .iter()
             .map(|learner| learner.action().to_vec());
-        self.report.record("profile", Vec::from_iter(last));
+        self.report.field("profile", Vec::from_iter(last));
         if let Ledger::Joint { game, play, .. } = &mut ledger {
-            self.report.distribution(game.numbering(), names, play.distribution(), folder)?;
+            self.report.distribution(game.outcomes(), names, play.distribution(), folder)?;
         }
         self.report.row("average", shown(&average, names));
-        self.report.record("average_profile", &average);
+        self.report.field("average_profile", &average);
         if let Some(folder) = folder {
             tables::write_profiles(
                 folder.join("average.csv"),

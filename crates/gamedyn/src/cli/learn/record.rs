@@ -10,7 +10,8 @@ use gamedyn::plot::{Chart, Panel};
 use gamedyn::{Learner, RegretKind};
 
 use crate::error::Error;
-use crate::report::{Report, rounded};
+use crate::report::Report;
+use crate::words::rounded;
 
 /// One player's regrets and their bound, each per round. What does not exist is NaN.
 #[derive(Clone, Copy)]
@@ -68,7 +69,7 @@ impl Standing {
                 let on = match kind {
                     RegretKind::External => "external",
                     RegretKind::Internal => "internal",
-                    RegretKind::Swap => "both",
+                    _ => "both",
                 };
                 format!("bound on {on} {}{}", rounded(self.bound, 3), self.caveat)
             }
@@ -81,12 +82,20 @@ impl Standing {
 pub struct Record {
     pub rows: Vec<(u64, Vec<Standing>)>,
     next: u64,
+    /// How many rows there are for each doubling of the rounds.
+    density: u64,
 }
 
 impl Record {
     /// A record that only has the last round, unless it `is_wanted`.
-    pub fn new(is_wanted: bool) -> Self {
-        Self { rows: Vec::new(), next: if is_wanted { 1 } else { u64::MAX } }
+    ///
+    /// Each row reads all of a game's `outcomes`, so a large game gets fewer.
+    pub fn new(is_wanted: bool, outcomes: usize) -> Self {
+        Self {
+            rows: Vec::new(),
+            density: if outcomes > 1_000_000 { 1 } else { 8 },
+            next: if is_wanted { 1 } else { u64::MAX },
+        }
     }
 
     pub fn is_due(&self, round: u64) -> bool {
@@ -96,7 +105,7 @@ impl Record {
     pub fn add(&mut self, round: u64, standings: Vec<Standing>) {
         self.rows.pop_if(|(last, _)| *last == round);
         self.rows.push((round, standings));
-        self.next = round + 1 + round / 8;
+        self.next = round + 1 + round / self.density;
     }
 
     /// The regrets over the rounds, each with the bound if that is on it.
@@ -141,19 +150,19 @@ impl Record {
         folder: Option<&Path>,
     ) -> Result<(), Error> {
         let Some((rounds, last)) = self.rows.last() else { return Ok(()) };
-        let who = |player: usize| {
-            if last.len() > 1 { format!("{}: ", names.player(player)) } else { String::new() }
-        };
         report.row("rounds", rounds);
         report.rows(
             "regret per round",
-            last.iter().enumerate().take(10).map(|(player, own)| who(player) + &own.line()),
+            last.iter()
+                .enumerate()
+                .take(10)
+                .map(|(player, own)| names.qualified(player, last.len(), &own.line())),
         );
         report.field("rounds", *rounds);
         report.field("external_regret", Vec::from_iter(last.iter().map(|own| own.external)));
         report.field("internal_regret", Vec::from_iter(last.iter().map(|own| own.internal)));
         report.field("regret_bound", Vec::from_iter(last.iter().map(|own| own.bound)));
-        report.record("bounded_regret", Vec::from_iter(last.iter().map(|own| own.kind)));
+        report.field("bounded_regret", Vec::from_iter(last.iter().map(|own| own.kind)));
         let Some(folder) = folder else { return Ok(()) };
         let rows = self.rows.iter().flat_map(|(round, standings)| {
             standings.iter().zip(1..).map(move |(own, player): (_, usize)| {

@@ -13,7 +13,7 @@ use super::Job;
 use super::ledger::Ledger;
 use super::line_up::Setting;
 use crate::error::Error;
-use crate::report::counted;
+use crate::words::counted;
 
 /// A file of payoffs, which is read once more for each thing that a learner must know beforehand.
 struct Preview<'a>(&'a Path);

@@ -5,18 +5,19 @@ use gamedyn::dynamics::{Basins, DynamicsError, Simulation};
 use gamedyn::formats::{Cause, FormatError, tables};
 use gamedyn::games::Names;
 use gamedyn::plot::Portrait;
-use gamedyn::{ConvexGame, Flow, Game, Profile};
+use gamedyn::{ConvexGame, Flow, Game, Layout, Profile};
 use serde_json::json;
 
 use super::{Job, MOST_NUMBERS, Simulate};
 use crate::error::Error;
-use crate::game::as_masses;
-use crate::report::{Report, counted, rounded, shown};
+use crate::report::Report;
+use crate::views::as_masses;
+use crate::words::{rounded, shown};
 
 /// The starts, and their lines if they came from a file.
 pub struct Starts {
-    profiles: Vec<Profile>,
-    lines: Vec<usize>,
+    pub profiles: Vec<Profile>,
+    pub lines: Vec<usize>,
 }
 
 impl Job<'_> {
@@ -28,69 +29,65 @@ impl Job<'_> {
                 rows.map(|(line, profile)| (line, as_masses(profile, &self.game))).unzip();
             return Ok(Some(Starts { profiles, lines }));
         }
-        let Some(count) = self.options.random_starts else { return Ok(None) };
-        if count.saturating_mul(game.layout().dim() + 10) > MOST_NUMBERS {
-            return Error::usage(format!(
-                "this game takes at most {} random starts",
-                MOST_NUMBERS / (game.layout().dim() + 10)
-            ));
-        }
+        let Some(count) = self.options.count_starts(game.layout())? else { return Ok(None) };
         let mut sampler = Sampler::new(game.sets(), self.options.seed);
         Ok(Some(Starts {
             profiles: (0..count).map(|_| sampler.sample()).collect(),
             lines: Vec::new(),
         }))
     }
+}
 
+impl Simulate {
+    /// The number of random starts, if they are asked for and fit in memory.
+    pub(super) fn count_starts(&self, layout: &Layout) -> Result<Option<usize>, Error> {
+        let most = MOST_NUMBERS / (layout.dim() + 10);
+        match self.random_starts {
+            Some(count) if count > most => {
+                Error::usage(format!("this game takes at most {most} random starts"))
+            }
+            count => Ok(count),
+        }
+    }
+
+    /// Follows all starts, and draws the first of them in the portrait that `frame` gives.
     pub(super) fn run_ensemble(
-        &mut self,
+        &self,
+        simulation: &Simulation,
         flow: &(impl Flow + Clone + Sync),
         Starts { profiles, lines }: &Starts,
+        names: &Names,
+        frame: impl FnOnce() -> Result<Portrait, Error>,
+        report: &mut Report,
     ) -> Result<(), Error> {
-        let options = self.options;
-        self.spinner.set_message(format!("following {}", counted(profiles.len(), "start")));
-        let locate = |error| match (error, &options.starts) {
+        let locate = |error| match (error, &self.starts) {
             (DynamicsError::Member { index, error }, Some(path)) => Error::from(FormatError {
                 path: path.clone(),
-                line: Some(lines[index]),
+                line: lines.get(index).copied(),
                 cause: Cause::Malformed(error.to_string()),
             }),
             (error, _) => error.into(),
         };
         // With no tables to write, the basins are the only thing to show.
-        let ends = if options.basins || options.out.is_none() {
-            let basins = self.simulation.basins(flow, profiles).map_err(locate)?;
-            options.describe_basins(&basins, profiles, &self.game.names, &mut self.report)?;
+        let ends = if self.basins || self.out.is_none() {
+            let basins = simulation.basins(flow, profiles).map_err(locate)?;
+            self.describe_basins(&basins, profiles, names, report)?;
             basins.ends
         } else {
-            self.simulation.ensemble(flow, profiles).map_err(locate)?
+            simulation.ensemble(flow, profiles).map_err(locate)?
         };
-        let frame = || Ok(Portrait::new(self.game.game.sets(), &self.game.names)?);
-        options.draw_ensemble(frame, &mut flow.clone(), profiles, &mut self.report)?;
-        options.describe_ends(&ends, profiles, &self.game.names, &mut self.report)
-    }
-}
-
-impl Simulate {
-    /// Draws the runs from the first of the `starts`.
-    pub(super) fn draw_ensemble(
-        &self,
-        frame: impl FnOnce() -> Result<Portrait, Error>,
-        flow: &mut impl Flow,
-        starts: &[Profile],
-        report: &mut Report,
-    ) -> Result<(), Error> {
+        self.describe_ends(&ends, profiles, names, report)?;
         self.picture.save(report, || {
-            let (simulation, mut portrait) =
-                (Simulation::until(self.time).samples(2001).tolerance(1e-7), frame()?.speed(flow));
-            for start in starts.iter().take(40) {
-                portrait = portrait.trajectory("", &simulation.record(flow, start)?);
+            let (simulation, mut flow) = (simulation.clone().samples(2001), flow.clone());
+            let mut portrait = frame()?.speed(&mut flow);
+            for start in profiles.iter().take(40) {
+                portrait = portrait.trajectory("", &simulation.record(&mut flow, start)?);
             }
             Ok(vec![portrait.into()])
         })
     }
 
-    pub(super) fn describe_ends(
+    fn describe_ends(
         &self,
         ends: &[Profile],
         starts: &[Profile],
@@ -109,9 +106,9 @@ impl Simulate {
         Ok(tables::write_profiles(folder.join("ends.csv"), first.layout(), names, ends)?)
     }
 
-    pub(super) fn describe_basins(
+    fn describe_basins(
         &self,
-        Basins { attractors, labels, ends }: &Basins,
+        Basins { attractors, labels, ends, .. }: &Basins,
         starts: &[Profile],
         names: &Names,
         report: &mut Report,
@@ -147,9 +144,10 @@ impl Simulate {
             .iter()
             .map(|label| vec![label.map_or(String::new(), |index| (index + 1).to_string())])
             .zip(starts);
-        Ok(tables::write_labelled_profiles(
+        Ok(tables::write_labeled_profiles(
             folder.join("basins.csv"),
-            (first.layout(), names),
+            first.layout(),
+            names,
             &["attractor"],
             rows,
         )?)

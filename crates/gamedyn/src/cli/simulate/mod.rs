@@ -5,19 +5,23 @@ mod nonlinear;
 mod single;
 
 use std::path::PathBuf;
+use std::time::Instant;
 
+use crate::words::counted;
 use clap::{Args, ValueEnum};
 use gamedyn::dynamics::Simulation;
 use gamedyn::formats::Loaded;
 use gamedyn::games::NamedGame;
 use gamedyn::integrators::Method;
+use gamedyn::plot::Portrait;
 use gamedyn::solvers::roads::RoadSolution;
-use gamedyn::{Flow, Profile};
+use gamedyn::{ConvexGame, Flow, Limit, Profile};
 use indicatif::ProgressBar;
 
 use crate::dynamics::{DynamicsArgs, Follower, Traits};
 use crate::error::Error;
-use crate::game::{GameArgs, non_negative};
+use crate::game::GameArgs;
+use crate::numbers::non_negative;
 use crate::picture::Picture;
 use crate::report::Report;
 use crate::{progress, roads};
@@ -101,21 +105,26 @@ struct Job<'a> {
 }
 
 impl Simulate {
-    pub fn run(&self) -> Result<Report, Error> {
-        let (spinner, mut report) =
-            (progress::spinner().with_message("reading"), Report::default());
-        let (game, equilibrium) = match self.game.load(&mut report)? {
+    pub fn run(&self, mut report: Report) -> Result<Report, Error> {
+        let spinner = progress::spinner().with_message("reading");
+        let (began, limit) = (Instant::now(), progress::limit(self.max_seconds)?);
+        let loaded = self.game.load(&mut report)?;
+        report.prepare(self.out.as_deref())?;
+        let (game, equilibrium) = match loaded {
             Loaded::Game(game) => (game, None),
-            Loaded::Nonlinear(file) => return self.on_manifolds(&file, report),
-            Loaded::Roads(network) => roads::on_routes(&network.game, &mut report)
-                .map(|(game, solution)| (game, Some(solution)))?,
+            Loaded::Nonlinear(file) => {
+                return self.on_manifolds(&file, self.simulation(limit.left(began))?, report);
+            }
+            Loaded::Roads(network) => {
+                roads::on_routes(&network.game, limit.left(began), &mut report)
+                    .map(|(game, solution)| (game, Some(solution)))?
+            }
         };
-        progress::prepare(self.out.as_deref())?;
         let mut job = Job {
             options: self,
             game,
             equilibrium,
-            simulation: self.simulation()?,
+            simulation: self.simulation(limit.left(began))?,
             spinner,
             report,
         };
@@ -123,18 +132,16 @@ impl Simulate {
             return Error::usage("generations take a --step, but no --integrator");
         }
         self.dynamics.run(job.game.game.clone(), self.step, &mut job)?;
-        if let Some(folder) = &self.out {
-            job.report.row("tables", folder.display());
-        }
+
         Ok(job.report)
     }
 
-    fn simulation(&self) -> Result<Simulation, Error> {
+    fn simulation(&self, limit: Limit) -> Result<Simulation, Error> {
         let (tolerance, step) = (self.tolerance, self.step.unwrap_or(1e-3));
         let simulation = Simulation::until(self.time)
             .samples(self.samples as usize)
             .tolerance(tolerance)
-            .limit(progress::limit(self.max_seconds)?);
+            .limit(limit);
         Ok(simulation.clone().method(match (self.integrator, self.step) {
             (None, None) => return Ok(simulation),
             (None | Some(Integrator::Euler), _) => Method::Euler { step },
@@ -153,7 +160,20 @@ impl Simulate {
 impl Follower for Job<'_> {
     fn follow<F: Flow + Clone + Sync>(&mut self, flow: F, traits: Traits<F>) -> Result<(), Error> {
         match self.starts()? {
-            Some(starts) => self.run_ensemble(&flow, &starts),
+            Some(starts) => {
+                self.spinner
+                    .set_message(format!("following {}", counted(starts.profiles.len(), "start")));
+                let NamedGame { game, names, .. } = &self.game;
+                let frame = || Ok(Portrait::new(game.sets(), names)?);
+                self.options.run_ensemble(
+                    &self.simulation,
+                    &flow,
+                    &starts,
+                    names,
+                    frame,
+                    &mut self.report,
+                )
+            }
             None => self.run_single(flow, traits),
         }
     }

@@ -1,21 +1,23 @@
 //! One run, its summary and its tables.
 
 use gamedyn::analysis::{self, Convergence};
-use gamedyn::dynamics::{Ending, Outcome, ScoreFlow, Simulation};
+use gamedyn::dynamics::{Ending, RunEnd, ScoreFlow, Simulation};
 use gamedyn::formats::tables;
 use gamedyn::games::AnyGame;
-use gamedyn::plot::{Chart, Portrait};
-use gamedyn::{ConvexGame, Flow, Game, Profile, Regularizer, Trajectory, distance};
+use gamedyn::plot::{Chart, Panel, Portrait};
+use gamedyn::vector::sup_distance;
+use gamedyn::{ConvexGame, Flow, Game, Profile, Regularizer, Trajectory};
 
 use indicatif::ProgressBar;
 
 use super::{Job, MOST_NUMBERS, Simulate};
 use crate::dynamics::Traits;
 use crate::error::Error;
-use crate::game::{as_masses, usual_regularizers};
-use crate::report::{Report, counted, rounded, shown, standing};
+use crate::report::Report;
 use crate::roads::write_links;
+use crate::views::{as_masses, usual_regularizers};
 use crate::wireless::{allocation, strategy_names};
+use crate::words::{counted, rounded, shown};
 
 /// A gap this small is called an equilibrium. An integration cannot be trusted much further.
 pub(super) const SETTLED: f64 = 1e-7;
@@ -28,7 +30,7 @@ impl Simulate {
         flow: &mut impl Flow,
         start: &Profile,
         spinner: &ProgressBar,
-    ) -> Result<(Outcome, Trajectory), Error> {
+    ) -> Result<(RunEnd, Trajectory), Error> {
         let (has_room, is_wanted) = (
             start.flat().len().saturating_mul(self.samples as usize) <= MOST_NUMBERS,
             self.out.is_some() || self.picture.plot.is_some(),
@@ -50,7 +52,7 @@ impl Simulate {
         Ok((end, trajectory))
     }
 
-    pub(super) fn describe_time(&self, end: &Outcome, report: &mut Report) {
+    pub(super) fn describe_time(&self, end: &RunEnd, report: &mut Report) {
         report.fell_short = end.ending == Ending::Limit;
         let stopped = if report.fell_short {
             format!(" of {}: stopped early", self.time)
@@ -88,14 +90,14 @@ impl Job<'_> {
         if self.game.game.has_jumps() && options.step.is_none() {
             self.report.row(
                 "steps",
-                "are fixed, since a payoff has a kink; the path is right to about one of them",
+                "are at least 1e-4, since a payoff has a kink; the path is right to about that",
             );
         }
         if traits.keeps_faces && self.is_on_boundary(&start) {
             self.report.row("boundary", "the run stays on the face where it starts: this dynamic never revives an unused strategy");
         }
         if let Some(log_profile) = traits.log_profile {
-            self.report.record("log_profile", log_profile(&flow, end.time, &end.state));
+            self.report.field("log_profile", log_profile(&flow, end.time, &end.state));
         }
         self.compare_with_solver(&end.profile)?;
         options.picture.save(&mut self.report, || {
@@ -105,13 +107,8 @@ impl Job<'_> {
                 .iter()
                 .for_each(|(time, profile)| shown.push(*time, allocation(game, profile)));
             let names = strategy_names(&self.game);
-            let portrait = Portrait::new(game.sets(), &names)
-                .ok()
-                .map(|portrait| portrait.speed(&mut flow).trajectory("", &trajectory).into());
-            Ok(portrait
-                .into_iter()
-                .chain([Chart::of_trajectory("", &shown, &names).into()])
-                .collect())
+            let chart = Chart::of_trajectory("", &shown, &names);
+            Ok(panels(Portrait::new(game.sets(), &names).ok(), &mut flow, &trajectory, chart))
         })?;
         crate::wireless::describe(
             &mut self.game,
@@ -135,7 +132,7 @@ impl Job<'_> {
     fn describe(
         &mut self,
         start: &Profile,
-        end: &Outcome,
+        end: &RunEnd,
         trajectory: &Trajectory,
     ) -> Result<(), Error> {
         let certificate =
@@ -145,14 +142,14 @@ impl Job<'_> {
         self.report.row("start", shown(start, names));
         self.options.describe_time(end, &mut self.report);
         self.report.row("end", shown(&end.profile, names));
-        self.report.row("gap", format!("{}: {}", rounded(gap, 2), standing(certificate.standing)));
-        if certificate.standing > analysis::Standing::RestPoint {
+        self.report.row("gap", format!("{}: {}", rounded(gap, 2), certificate.standing));
+        if certificate.standing.is_equilibrium() {
             self.describe_convergence(&end.profile, trajectory);
         }
 
-        self.report.record("profile", &end.profile);
+        self.report.field("profile", &end.profile);
         self.report.field("gap", gap);
-        self.report.record("standing", certificate.standing);
+        self.report.field("standing", certificate.standing);
 
         Ok(())
     }
@@ -181,7 +178,7 @@ impl Job<'_> {
         };
         let (whole, flows) = (game.whole(), game.link_flows(end)?);
         let (potential, apart) =
-            (whole.potential(&flows)?, distance(&whole.loads(&flows)?, &equilibrium.loads));
+            (whole.potential(&flows)?, sup_distance(&whole.loads(&flows)?, &equilibrium.loads));
         self.report.row(
             "potential",
             format!(
@@ -197,4 +194,15 @@ impl Job<'_> {
         tables::write_routes(folder.join("paths.csv"), game.routes(end)?)?;
         write_links(folder, whole, &flows, false)
     }
+}
+
+/// The run in its portrait, if the game has one, and then its `chart` over time.
+pub(super) fn panels(
+    empty: Option<Portrait>,
+    flow: &mut impl Flow,
+    trajectory: &Trajectory,
+    chart: Chart,
+) -> Vec<Panel> {
+    let portrait = empty.map(|portrait| portrait.speed(flow).trajectory("", trajectory).into());
+    portrait.into_iter().chain([chart.into()]).collect()
 }

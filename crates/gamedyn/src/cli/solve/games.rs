@@ -1,20 +1,20 @@
 //! `gamedyn solve` on a finite, population or continuous game.
 
 use clap::{Args, ValueEnum};
-use gamedyn::analysis::{Concept, gap};
+use gamedyn::analysis::Concept;
 use gamedyn::formats::tables;
 use gamedyn::games::{AnyGame, FiniteGame, NamedGame, Names};
 use gamedyn::plot::Chart;
 use gamedyn::solvers::convex::ConvexSolver;
 use gamedyn::solvers::finite::{self, Equilibria, FiniteSolver, Listing};
-use gamedyn::solvers::nonlinear::NonlinearSolver;
 use gamedyn::solvers::{LogitPath, Solution};
-use gamedyn::{Game, Profile, Status, distance};
+use gamedyn::vector::sup_distance;
+use gamedyn::{Game, Profile};
 
 use super::{Job, Method};
 use crate::error::Error;
-use crate::game::{as_masses, as_players};
-use crate::report::{self, listed, shown};
+use crate::views::{as_masses, as_players};
+use crate::words::{listed, shown};
 
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Other games")]
@@ -108,33 +108,18 @@ impl GameGoal {
 
     fn continuous(&self, named: &mut NamedGame, job: &mut Job) -> Result<Profile, Error> {
         job.method::<()>(&[])?;
-        let mut start =
-            self.start.clone().or(named.start.take()).map(|start| as_masses(start, named));
-        start.iter().try_for_each(|start| gap(&mut named.game, start, None).map(drop))?;
-        // Second derivatives and the utility itself get down curved valleys, and off saddles.
-        if let AnyGame::Formula(game) = &named.game
-            && !game.has_jumps()
-            && (game.layout().players() == 1 || !game.shape().is_concave)
-            && game.layout().dim() <= 300
-        {
-            let solver = start.iter().cloned().fold(
-                NonlinearSolver::new().stopping(job.stopping.clone()),
-                NonlinearSolver::start_at,
-            );
-            let found = game.on_manifolds().and_then(|game| solver.equilibrium(&game).ok());
-            start = found
-                .filter(|found| found.status == Status::Converged)
-                .map(|found| found.point.profile)
-                .or(start);
-        }
+        let start = self.start.clone().or(named.start.take()).map(|start| as_masses(start, named));
         let solver = start
             .into_iter()
             .fold(ConvexSolver::new().stopping(job.stopping.clone()), ConvexSolver::start_at);
-        let solution = solver.equilibrium(&named.game)?;
+        let solution = match &named.game {
+            AnyGame::Formula(game) => solver.formula_equilibrium(game)?,
+            game => solver.equilibrium(game)?,
+        };
         let is_concave = named.game.shape().is_concave;
         describe(&solution, if is_concave { "Nash equilibrium" } else { "KKT point" }, named, job)?;
         if job.report.fell_short && named.game.has_jumps() {
-            job.report.row("note", report::standing(gamedyn::analysis::Standing::Undecided));
+            job.report.row("note", gamedyn::analysis::Standing::Undecided);
         }
         Ok(solution.profile)
     }
@@ -153,10 +138,10 @@ fn describe(
         (solution.iterations, "step"),
         solution.seconds,
     );
-    let payoffs = named.game.payoffs(&solution.profile)?;
+    let payoffs = named.game.utilities(&solution.profile)?;
     job.report.row("profile", shown(&solution.profile, &named.names));
     job.report.row("payoffs", listed(&payoffs, 8));
-    job.report.record("profile", &solution.profile);
+    job.report.field("profile", &solution.profile);
     job.report.field("payoffs", payoffs);
     Ok(())
 }
@@ -171,14 +156,14 @@ fn describe_all(
     let payoffs = all
         .profiles
         .iter()
-        .map(|profile| named.game.payoffs(profile))
+        .map(|profile| named.game.utilities(profile))
         .collect::<Result<Vec<_>, _>>()?;
     let words = match all.listing {
         Listing::All => "the list is complete",
         Listing::Extreme => {
             "there are continua; these are all their corners, and all isolated equilibria"
         }
-        Listing::Partial => {
+        _ => {
             "there may be others; a whole search needs two players, few actions, and payoffs of like size"
         }
     };
@@ -193,8 +178,8 @@ fn describe_all(
     if all.profiles.len() > MOST_SHOWN {
         job.report.row("", "… --json or --out has the rest");
     }
-    job.report.record("profile", all.profiles.first());
-    job.report.record("payoffs", payoffs.first());
+    job.report.field("profile", all.profiles.first());
+    job.report.field("payoffs", payoffs.first());
     let entries = all
         .profiles
         .iter()
@@ -202,7 +187,7 @@ fn describe_all(
         .map(|(profile, payoffs)| serde_json::json!({"profile": profile, "payoffs": payoffs}));
     job.report.field("equilibria", Vec::from_iter(entries));
     job.report.field("is_complete", all.listing == Listing::All);
-    job.report.record("listing", all.listing);
+    job.report.field("listing", all.listing);
     Ok(all.profiles)
 }
 
@@ -224,27 +209,32 @@ fn correlated(
     job.report.field("payoffs", best.payoffs);
     job.draw(|| {
         let used = || best.distribution.iter().enumerate().filter(|(_, chance)| **chance > 0.0);
-        let outcomes = used()
-            .map(|(outcome, _)| report::actions_at(game.numbering(), outcome, names).join(", "));
+        let outcomes = used().map(|(outcome, _)| {
+            crate::words::actions_at(game.outcomes(), outcome, names).join(", ")
+        });
         Chart::new("Equilibrium", "outcome", "probability")
             .categories(outcomes)
             .bars("", used().map(|(_, &chance)| chance))
     })?;
-    job.report.distribution(game.numbering(), names, best.distribution, job.options.out.as_deref())
+    job.report.distribution(game.outcomes(), names, best.distribution, job.options.out.as_deref())
 }
 
 /// Writes the logit equilibria, up to where they have nearly reached their `limit`.
 fn write_path(named: &NamedGame, limit: &Profile, job: &Job) -> Result<(), Error> {
     let Some(folder) = &job.options.out else { return Ok(()) };
+    let began = std::time::Instant::now();
     let path = LogitPath::new(named.game.clone())?.take(10_000).enumerate();
     let points = path.take_while(|(index, point)| {
-        *index == 0 || distance(point.profile.flat(), limit.flat()) > 1e-7
+        *index == 0
+            || (sup_distance(point.profile.flat(), limit.flat()) > 1e-7
+                && !job.stopping.limit.is_reached(began))
     });
     let points = Vec::from_iter(points.map(|(_, point)| point));
     let rows = points.iter().map(|point| (vec![format!("{:?}", point.precision)], &point.profile));
-    Ok(tables::write_labelled_profiles(
+    Ok(tables::write_labeled_profiles(
         folder.join("logit_path.csv"),
-        (limit.layout(), &named.names),
+        limit.layout(),
+        &named.names,
         &["precision"],
         rows,
     )?)

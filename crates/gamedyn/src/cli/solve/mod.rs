@@ -17,10 +17,12 @@ use gamedyn::solvers::Stopping;
 use indicatif::ProgressBar;
 
 use crate::error::Error;
-use crate::game::{GameArgs, count, non_negative};
+use crate::game::GameArgs;
+use crate::numbers::{count, non_negative};
 use crate::picture::Picture;
 use crate::progress;
-use crate::report::{Report, counted, rounded};
+use crate::report::Report;
+use crate::words::{counted, rounded};
 
 #[derive(Args)]
 pub struct Solve {
@@ -76,14 +78,13 @@ struct Job<'a> {
 }
 
 impl Solve {
-    pub fn run(&self) -> Result<Report, Error> {
+    pub fn run(&self, mut report: Report) -> Result<Report, Error> {
         let start = Instant::now();
-        let (spinner, mut report) =
-            (progress::spinner().with_message("reading"), Report::default());
+        let spinner = progress::spinner().with_message("reading");
         let loaded = self.game.load(&mut report)?;
-        progress::prepare(self.out.as_deref())?;
-        let seconds = self.max_seconds.map(|limit| limit - start.elapsed().as_secs_f64());
-        let stopping = Stopping { gap: self.gap, limit: progress::limit(seconds)? };
+        report.prepare(self.out.as_deref())?;
+        let mut stopping = Stopping::default();
+        (stopping.gap, stopping.limit) = (self.gap, progress::limit(self.max_seconds)?.left(start));
         spinner.set_message("solving");
         let mut job = Job { options: self, stopping, spinner, report };
         let is_wireless = matches!(
@@ -112,9 +113,7 @@ impl Solve {
             Loaded::Nonlinear(file) => self.games.on_manifolds(&file, &mut job)?,
             Loaded::Game(game) => self.games.solve(game, &mut job)?,
         }
-        if let Some(folder) = &self.out {
-            job.report.row("tables", folder.display());
-        }
+
         Ok(job.report)
     }
 }
@@ -164,7 +163,7 @@ impl Job<'_> {
         };
         self.report.row("status", format!("{words} {work}{} s", rounded(seconds, 2)));
         self.report.row("gap", rounded(gap, 2));
-        self.report.record("status", status);
+        self.report.field("status", status);
         self.report.field("gap", gap);
         self.report.field("iterations", iterations);
         self.report.field("seconds", seconds);

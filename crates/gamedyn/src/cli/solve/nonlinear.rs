@@ -1,6 +1,5 @@
 //! `gamedyn solve` on a game on manifolds.
 
-use gamedyn::analysis::Stability;
 use gamedyn::formats::Nonlinear;
 use gamedyn::plot::Chart;
 use gamedyn::solvers::nonlinear::NonlinearSolver;
@@ -51,8 +50,8 @@ impl GameGoal {
             describe_all(file, &found, &mut job.report);
         }
         job.options.picture.save(&mut job.report, || {
-            let marks = found.iter().map(|(solution, _)| {
-                (&solution.point.profile, solution.point.stability.unwrap_or(Stability::Undecided))
+            let marks = found.iter().filter_map(|(solution, _)| {
+                Some((&solution.point.profile, solution.point.stability?))
             });
             let portrait = frame(file).ok().map(|empty| {
                 marks

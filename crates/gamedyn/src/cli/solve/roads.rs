@@ -11,8 +11,9 @@ use gamedyn::solvers::roads::{self, RoadSolution, RoadSolver};
 
 use super::{Job, Method};
 use crate::error::Error;
-use crate::report::{Report, rounded};
+use crate::report::Report;
 use crate::roads::write_links;
+use crate::words::rounded;
 
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Roads")]
@@ -88,6 +89,11 @@ impl RoadGoal {
         if self.paths {
             tables::write_pairs(folder.join("pairs.csv"), solution.pairs())?;
             tables::write_routes(folder.join("paths.csv"), solution.routes())?;
+        } else if folder.join("paths.csv").exists() {
+            job.report.row(
+                "note",
+                "paths.csv and pairs.csv are from an earlier run; --paths replaces them",
+            );
         }
         Ok(())
     }

@@ -9,10 +9,10 @@ use gamedyn::plot::Chart;
 use gamedyn::solvers::wireless::{self, WirelessSolver};
 
 use super::{Job, Method};
+use crate::built_in::Channels;
 use crate::error::Error;
-use crate::game::Channels;
-use crate::report::{rounded, shown};
 use crate::wireless::{allocation, describe, in_nats_and_bits, strategy_names};
+use crate::words::{rounded, shown};
 
 pub(super) fn solve(mut named: NamedGame, job: &mut Job) -> Result<(), Error> {
     let method = job.method(&[
@@ -45,7 +45,7 @@ pub(super) fn solve(mut named: NamedGame, job: &mut Job) -> Result<(), Error> {
 }
 
 fn average(solver: &WirelessSolver, draws: u64, job: &mut Job) -> Result<(), Error> {
-    let ergodic = match job.options.game.channels()? {
+    let ergodic = match job.options.game.built_in().channels()? {
         Some(Channels::Power(fading)) => solver.ergodic(draws, |draw| fading.power(draw))?,
         Some(Channels::Mimo(fading)) => solver.ergodic(draws, |draw| fading.mimo(draw))?,
         None => {
@@ -62,16 +62,16 @@ fn average(solver: &WirelessSolver, draws: u64, job: &mut Job) -> Result<(), Err
         ergodic.seconds,
     );
     job.report.row("draws", ergodic.capacities.len());
-    job.report.row("ergodic capacity", in_nats_and_bits(ergodic.capacity));
+    job.report.row("ergodic capacity", in_nats_and_bits(ergodic.sum_capacity));
     job.report.rows(
         "standard error",
         ergodic.standard_error.map(|error| format!("{} nats", rounded(error, 2))),
     );
     job.report.field("draws", ergodic.capacities.len());
     for key in ["sum_capacity", "ergodic_capacity"] {
-        job.report.field(key, ergodic.capacity);
+        job.report.field(key, ergodic.sum_capacity);
     }
-    job.report.field("sum_capacity_bits", ergodic.capacity / LN_2);
+    job.report.field("sum_capacity_bits", ergodic.sum_capacity / LN_2);
     job.report.field("standard_error", ergodic.standard_error);
     job.draw(|| {
         let mut sorted = ergodic.capacities.clone();
