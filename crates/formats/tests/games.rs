@@ -363,7 +363,11 @@ fn a_header_of_starts_is_matched_by_name_or_refused() {
 fn a_named_index_is_not_taken_for_payoffs() {
     assert_faults(
         "a.csv",
-        &[("k,a,b\n0,5,6\n1,7,8\n", "`k` counts the rows"), ("n,a\n1,5\n2,6\n3,7\n", "`n` counts")],
+        &[
+            ("k,a,b\n0,5,6\n1,7,8\n", "`k` counts the rows"),
+            ("a,b\nabout 1,5\n2,6\n", "a label in column 1, as line 2 has"),
+            ("n,a\n1,5\n2,6\n3,7\n", "`n` counts"),
+        ],
     );
     assert_eq!(
         tables_of(&read("a.csv", "a,b\n1,5\n2,6\n").unwrap().game).1[0],

@@ -52,6 +52,8 @@ pub(crate) struct Numbers {
     /// The current row.
     pub values: Vec<f64>,
     has_labels: bool,
+    /// Whether only the first row's first cell says so.
+    is_guess: bool,
     first_line: usize,
     rows: usize,
     /// The number that the first column would have next, while it counts the rows.
@@ -89,6 +91,7 @@ impl Numbers {
             column_labels,
             values,
             has_labels,
+            is_guess: has_labels && !has_corner && !is_short,
             first_line,
             rows: 0,
             next_index: None,
@@ -107,8 +110,10 @@ impl Numbers {
         }
         let (row, skipped, width) =
             (&self.sheet.row, usize::from(self.has_labels), self.values.len());
-        // Without a header, one mistyped number must not turn its column into labels.
-        if self.has_labels && self.column_labels.is_empty() && !row.is_label(0) {
+        // One mistyped number must not turn its column into labels.
+        let is_odd =
+            || if self.column_labels.is_empty() { !row.is_label(0) } else { row.is_number(0) };
+        if self.is_guess && is_odd() {
             let what = format!("a label in column 1, as line {} has", self.first_line);
             return Err(Fault::expected(row.line, &what, row.cell(0)));
         }

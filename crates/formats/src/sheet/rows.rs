@@ -149,6 +149,11 @@ impl Row {
             && (is_date || !cell.chars().all(|c| c.is_ascii_digit() || ",.-+/% ".contains(c)))
     }
 
+    /// Whether a cell holds a finite number.
+    pub(crate) fn is_number(&self, column: usize) -> bool {
+        self.parse(self.cell(column)).is_some_and(f64::is_finite)
+    }
+
     /// The finite number in a cell.
     #[inline]
     pub(crate) fn number(&self, column: usize) -> Result<f64, Fault> {
