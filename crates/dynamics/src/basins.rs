@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use gamedyn_core::{Flow, Profile, sup_distance, sup_norm};
+use gamedyn_core::{Flow, Limit, Profile, sup_distance, sup_norm};
 use serde::{Deserialize, Serialize};
 
 use crate::{DynamicsError, Ending, Simulation};
@@ -62,8 +62,10 @@ impl Simulation {
                 sup_distance(attractor.profile.flat(), end.flat()) <= radius
             };
             let index = found.iter().position(is_same).unwrap_or(found.len());
-            if index == found.len() && index < MOST_ATTRACTORS {
-                let holds = self.clone().limit(self.limit.left(began)).holds(
+            // A run that was cut short still gets its first few attractors. Each check costs as much as one start.
+            let most = || if self.limit.is_reached(began) { 10 } else { MOST_ATTRACTORS };
+            if index == found.len() && index < most() {
+                let holds = self.clone().limit(Limit::default()).holds(
                     &mut flow.clone(),
                     end,
                     start,

@@ -38,7 +38,8 @@ impl Simulation {
     ) -> Result<Vec<[Profile; N]>, DynamicsError> {
         let (method, began) = (self.method_for(flow)?, Instant::now());
         let suits_lanes = self.event.is_none() && self.break_points.is_empty();
-        let share = (SHARE / flow.dim().max(1))
+        // A limit drops unfinished shares, so those of a flow with short steps are small.
+        let share = if flow.smoothness().step().is_some() { 1 } else { SHARE / flow.dim().max(1) }
             .min(starts.len().div_ceil(rayon::current_num_threads()))
             .max(1)
             .next_multiple_of(Lanes::COUNT);

@@ -21,7 +21,8 @@ pub enum Method {
     AdaptiveEuler {
         /// The length of a step that stands whatever its error.
         least_step: f64,
-        /// The error allowed in a longer step, which is at most 500 times as long.
+        /// The error allowed in a longer step, which is at most 500 times as long, and moves no further
+        /// than a least one at a relative speed of 1.
         tolerance: f64,
     },
     /// The classic Runge–Kutta method, of order 4.

@@ -110,8 +110,13 @@ impl<T: Real> Stages<T> {
             error =
                 error / (T::splat(0.01) * ratio).times_plus(ratio, T::splat(1.0)).map(f64::sqrt);
         }
-        let error =
+        let mut error =
             error * step * T::splat(1.0 / tolerance) + poison(&self.ends().1[..state.len()]);
+        if let Pace::Floored(least, _) = self.pace {
+            // Both ends of a step can agree across a narrow strip, so a long step must not move far either.
+            let moved = self.estimate(&[1.0], state) * step * T::splat(1.0 / least);
+            error = (moved * moved).larger(error);
+        }
         let growth = match self.tableau.order {
             1 => error.map(|error| growth(error, |log| log >> 1)),
             8 => error.map(|error| growth(error, |log| log >> 3)),

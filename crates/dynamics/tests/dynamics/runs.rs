@@ -1,8 +1,10 @@
 //! Sampling, stopping, ensembles and memory.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use gamedyn_core::{ConvexGame, Flow, Profile};
+use gamedyn_core::{ConvexGame, Flow, Limit, Profile};
 use gamedyn_dynamics::rules::Protocol;
 use gamedyn_dynamics::{
     DirectFlow, DynamicsError, Ending, Generations, Rate, ScoreFlow, Simulation,
@@ -218,4 +220,32 @@ fn lanes_of_formulas_and_of_large_matrices_agree_with_single_runs() {
             );
         }
     }
+}
+
+#[test]
+fn no_step_passes_over_a_narrow_fall_of_the_utility() {
+    let set = Bounds::new([[-5.0, 5.0]]).unwrap();
+    let game =
+        FormulaGame::minimization(set, |x| 2.0 * (x[0] - 1.0).min(0.01).max(0.0) - x[0]).unwrap();
+    let end = Simulation::until(10.0)
+        .run(&mut DirectFlow::projection(game).unwrap(), &[0.0].into())
+        .unwrap();
+    assert_near(end.profile.flat(), &[1.0], 3e-4);
+}
+
+#[test]
+fn basins_that_are_cut_short_keep_their_attractors() {
+    let flag = Arc::new(AtomicBool::new(false));
+    let seen = Arc::clone(&flag);
+    // Only the last start lies this near a corner, and it raises the flag.
+    let game = ClosureGame::population([Simplex::new(2, 1.0).unwrap()], move |x, payoffs| {
+        seen.fetch_or((x[0] - 0.987).abs() < 1e-12, Ordering::Relaxed);
+        payoffs.copy_from_slice(&[0.0, 1.0]);
+    });
+    let simulation = Simulation::until(50.0).limit(Limit::default().interrupt(flag));
+    let starts = [vec![profile("0.5,0.5"); 20_000], vec![profile("0.987,0.013")]].concat();
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let flow = ScoreFlow::replicator(game).unwrap();
+    let basins = one_thread.install(|| simulation.basins(&flow, &starts)).unwrap();
+    assert!(basins.ends.len() > 10_000 && basins.attractors[0].starts == basins.ends.len());
 }
