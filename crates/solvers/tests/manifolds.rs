@@ -301,3 +301,13 @@ fn powells_badly_scaled_valley_is_followed_to_its_end() {
         assert!(residuals.iter().all(|residual| residual.abs() < 1e-12), "{end:?}");
     }
 }
+
+#[test]
+fn the_floor_of_a_steep_valley_is_no_equilibrium() {
+    let game = NonlinearGame::minimization(Manifold::new(2), |x| {
+        1e10 * (x[1] - x[0] * x[0]).pow(2.0) + (1.0 - x[0]).pow(2.0)
+    })
+    .unwrap();
+    let standing = |point: [f64; 2]| examine(&game, &point.into(), 1e-7).unwrap().standing;
+    assert!(!standing([5e-5, 2.5e-9]).is_at_rest() && standing([1.0, 1.0]).is_equilibrium());
+}

@@ -79,7 +79,8 @@ impl Interior {
                 _ => values[row] > 0.0 && (now[row] <= 0.9 * margin || (is_kept[row] && step == 0)),
             };
             if (0..kinds.len()).all(is_met) {
-                return sup_norm(point.iter().copied()).is_finite();
+                // An infinite slope would excuse any fault.
+                return sup_norm(point.iter().chain(&sizes).copied()).is_finite();
             }
             let size = |faults: &[f64]| faults.iter().map(|fault| fault * fault).sum::<f64>();
             loop {

@@ -1,7 +1,7 @@
 //! Newton's method on the constraints that seem active.
 
-use gamedyn_core::sup_norm;
 use gamedyn_core::vector::add_scaled;
+use gamedyn_core::{dot, sup_norm};
 use gamedyn_geometry::manifold::Kind;
 
 use super::state::State;
@@ -119,6 +119,15 @@ fn descend_valley(state: &mut State, active: &[bool], referee: &Referee) {
             return state.return_to(&best);
         }
     }
+}
+
+/// Whether one player's Newton step is long and really rises. A steep valley hides that from the residual.
+pub(super) fn has_far_to_go(state: &mut State) -> bool {
+    let (mut change, mut repricing) = (state.now.x.clone(), state.now.values.clone());
+    let softness = softness(&likely_active(state));
+    aim(state, &softness, 0.0, &mut change, &mut repricing);
+    let length = state.length(&change);
+    length > 1e-2 && dot(&state.now.pull, &change) > 1e-11 * length * state.scales[0]
 }
 
 /// Writes Newton's `change` of the point, and its `repricing` of the multipliers.

@@ -6,7 +6,7 @@ use gamedyn_games::NonlinearGame;
 use gamedyn_geometry::manifold::Kind;
 use serde::{Deserialize, Serialize};
 
-use super::finish::likely_active;
+use super::finish::{has_far_to_go, likely_active};
 use super::second_order::{escape, is_strict, stability};
 use super::state::State;
 use crate::SolveError;
@@ -95,8 +95,13 @@ pub(super) fn describe(
     state.scales.iter_mut().zip(first_scales).for_each(|(scale, first)| *scale = scale.max(*first));
     let gap = state.residual(true);
     state.scales = local_scales;
-    let is_kkt = gap <= tolerance && (known.is_some() || state.residual(true) <= tolerance);
-    let is_at_rest = is_kkt || state.residual(false) <= tolerance;
+    let is_moving = known.is_none()
+        && state.scales.len() == 1
+        && !state.game.has_jumps()
+        && has_far_to_go(state);
+    let is_kkt =
+        !is_moving && gap <= tolerance && (known.is_some() || state.residual(true) <= tolerance);
+    let is_at_rest = is_kkt || (!is_moving && state.residual(false) <= tolerance);
     let (held, is_strict) = known.unwrap_or_else(|| {
         let active = likely_active(state);
         let is_strict = is_kkt && is_strict(state, &active);
