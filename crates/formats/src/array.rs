@@ -117,7 +117,7 @@ fn numbers(file: NpyFile<&[u8]>) -> io::Result<Vec<f64>> {
             Ok(file.into_vec::<bool>()?.into_iter().map(f64::from).collect())
         }
         _ => Err(io::Error::other(format!(
-            "expected an array of real numbers or integers, found the type {}",
+            "expected floats of 32 or 64 bits, integers or booleans, found the type {}",
             dtype.descr()
         ))),
     }

@@ -4,7 +4,7 @@ use gamedyn_games::{Matrix, Names};
 
 use crate::array::Array;
 use crate::error::Fault;
-use crate::sheet::{Grid, Sheet};
+use crate::sheet::{COLUMN_NUMBERS, Content, Grid, Sheet};
 use crate::{FormatError, file};
 
 /// Reads a matrix from `.npy` or CSV, with its row and column labels as two players' strategies.
@@ -18,12 +18,11 @@ pub fn read_matrix(path: impl AsRef<Path>) -> Result<(Matrix, Names), FormatErro
             .map_err(|fault| fault.in_file(path));
     }
     Sheet::read(path, |sheet| {
-        let grid = Grid::parse(sheet, true)?;
+        let grid = Grid::parse(sheet, Content::Matrix)?;
         let is_ambiguous = grid.starts_by_counting() && grid.lines.len() == grid.width + 1;
         let Grid { values, width, lines, row_labels, column_labels } = grid;
         if is_ambiguous {
-            let message = "this row could be payoffs, or a data frame's column numbers; remove it, or add labels";
-            return Err(Fault::malformed(lines[0], message.to_owned()));
+            return Err(Fault::malformed(lines[0], COLUMN_NUMBERS.to_owned()));
         }
         let matrix =
             Matrix::from_fn(lines.len(), width, |row, column| values[row * width + column]);

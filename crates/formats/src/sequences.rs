@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::FormatError;
 use crate::error::Fault;
 use crate::headers::column_names;
-use crate::sheet::{Grid, Numbers, Sheet};
+use crate::sheet::{Content, Grid, Numbers, Sheet};
 
 /// Reads a profile with this `layout` from each row, and gives each with its line.
 ///
@@ -21,7 +21,7 @@ pub fn read_profiles(
     names: &Names,
 ) -> Result<Vec<(usize, Profile)>, FormatError> {
     Sheet::read(path.as_ref(), |sheet| {
-        let grid = Grid::parse(sheet, false)?;
+        let grid = Grid::parse(sheet, Content::Profiles)?;
         if grid.width != layout.dim() {
             let label = grid.row_labels.first().map(|label| format!(" after the label `{label}`"));
             let message = format!(
@@ -67,7 +67,7 @@ fn order(header: &[String], names: &[String]) -> Result<Vec<usize>, Fault> {
 /// A CSV file with one round's payoffs in each row, read in constant memory.
 ///
 /// A header with the actions' names is optional, and so is a first column of labels, of dates, or of
-/// numbers under `round`, `time`, `t`, `step`, `day`, `date` or `index`.
+/// numbers under `round`, `time`, `t`, `step`, `period`, `day`, `month`, `year`, `date` or `index`.
 pub struct PayoffRows {
     path: PathBuf,
     numbers: Numbers,
@@ -76,8 +76,7 @@ pub struct PayoffRows {
 impl PayoffRows {
     /// Opens the file, and reads its header.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, FormatError> {
-        let index_names = ["round", "time", "t", "step", "day", "date"];
-        let numbers = Sheet::read(path.as_ref(), |sheet| Numbers::new(sheet, &index_names))?;
+        let numbers = Sheet::read(path.as_ref(), |sheet| Numbers::new(sheet, Content::Rounds))?;
         Ok(Self { path: path.as_ref().to_owned(), numbers })
     }
 
@@ -94,9 +93,6 @@ impl PayoffRows {
     /// The next round's payoffs.
     pub fn next_round(&mut self) -> Result<Option<&[f64]>, FormatError> {
         let has_more = self.numbers.advance().map_err(|fault| fault.in_file(&self.path))?;
-        if !has_more {
-            self.numbers.refuse_index().map_err(|fault| fault.in_file(&self.path))?;
-        }
         Ok(has_more.then_some(&self.numbers.values))
     }
 }

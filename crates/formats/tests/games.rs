@@ -366,6 +366,9 @@ fn a_named_index_is_not_taken_for_payoffs() {
         &[
             ("k,a,b\n0,5,6\n1,7,8\n", "`k` counts the rows"),
             ("a,b\nabout 1,5\n2,6\n", "a label in column 1, as line 2 has"),
+            ("0,1,2\n3.0,-1.0,2.0\n1.5,0.0,4.0\n", "column numbers"),
+            (",index,l\n0,0,5\n", "second index"),
+            ("y,a\n2001,5\n2002,6\n2003,7\n", "`y` counts"),
             ("n,a\n1,5\n2,6\n3,7\n", "`n` counts"),
         ],
     );
@@ -384,7 +387,14 @@ fn a_fault_in_a_parameter_is_laid_at_its_own_door() {
     };
     let (typo, circle) =
         (file("a = '2*cots', b = 'a + 1', cost = 1"), file("a = 'b', b = 'c', c = 'b'"));
-    assert_faults("g.toml", &[(&typo, "unknown name `cots`"), (&circle, "depends on itself")]);
+    assert_faults(
+        "g.toml",
+        &[
+            (&typo, "unknown name `cots`"),
+            (&circle, "depends on itself"),
+            (&file("a = '1/0'"), "`a` comes to inf"),
+        ],
+    );
     let AnyGame::Symmetric(game) =
         read("g.toml", file("a = 'b*c', b = 'c + 1', c = 2")).unwrap().game
     else {

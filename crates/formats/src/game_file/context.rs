@@ -46,7 +46,14 @@ impl<'a> Context<'a> {
                     }
                     Some(needed) => waiting.push(needed),
                     None => {
-                        context.parameters.insert(name.clone(), context.number(&given[name])?);
+                        let number = context.number(&given[name])?;
+                        if let Value::Text(text) = &given[name]
+                            && (number.is_nan() || number.is_infinite() && !text.contains("inf"))
+                        {
+                            return Err(context
+                                .fault(text, format!("the parameter `{name}` comes to {number}")));
+                        }
+                        context.parameters.insert(name.clone(), number);
                         waiting.pop();
                     }
                 }

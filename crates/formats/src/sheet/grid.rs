@@ -28,25 +28,38 @@ impl Grid {
                 .all(|(&value, column)| value == f64::from(column))
     }
 
-    /// If it `has_payoffs`, a column that counts the rows is suspect.
-    pub(crate) fn parse(sheet: Sheet, has_payoffs: bool) -> Result<Self, Fault> {
-        let (mut numbers, mut grid) = (Numbers::new(sheet, &[])?, Self::default());
+    pub(crate) fn parse(sheet: Sheet, content: Content) -> Result<Self, Fault> {
+        let (mut numbers, mut grid) = (Numbers::new(sheet, content)?, Self::default());
         while numbers.advance()? {
             grid.values.extend_from_slice(&numbers.values);
             grid.row_labels
                 .extend(numbers.has_labels.then(|| numbers.sheet.row.cell(0).to_owned()));
             grid.lines.push(numbers.line());
         }
-        if has_payoffs {
-            numbers.refuse_index()?;
-        }
+
         Ok(Self { width: numbers.values.len(), column_labels: numbers.column_labels, ..grid })
     }
 }
 
+/// What a grid holds. Any numbers could be payoffs, so there a data frame's own are suspect.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Content {
+    Profiles,
+    Matrix,
+    Rounds,
+}
+
+pub(crate) const COLUMN_NUMBERS: &str =
+    "this row could be payoffs, or a data frame's column numbers; remove it, or add labels";
+
+/// The names of a data frame's index, and those of a first column that numbers the rounds.
+const INDEX: [&str; 3] = ["index", "Unnamed: 0", "level_0"];
+const ROUND: [&str; 9] = ["round", "time", "t", "step", "period", "day", "month", "year", "date"];
+
 /// The rows of a grid, one at a time.
 pub(crate) struct Numbers {
     sheet: Sheet,
+    content: Content,
     /// Empty if there are none.
     pub column_labels: Vec<String>,
     /// The current row.
@@ -55,6 +68,8 @@ pub(crate) struct Numbers {
     /// Whether only the first row's first cell says so.
     is_guess: bool,
     first_line: usize,
+    /// Whether the first row is written `0`, `1`, `2` and so on.
+    has_bare_count: bool,
     rows: usize,
     /// The number that the first column would have next, while it counts the rows.
     next_index: Option<f64>,
@@ -62,13 +77,16 @@ pub(crate) struct Numbers {
 }
 
 impl Numbers {
-    /// Reads up to the first row of numbers. A first column with one of the `index_names` has labels.
-    pub(crate) fn new(mut sheet: Sheet, index_names: &[&str]) -> Result<Self, Fault> {
+    /// Reads up to the first row of numbers.
+    pub(crate) fn new(mut sheet: Sheet, content: Content) -> Result<Self, Fault> {
         let header = find_header(&mut sheet)?;
         let first = &sheet.row;
         let header = header.filter(|header| header.width() + 1 >= first.width());
         let has_corner = header.as_ref().is_some_and(|header| {
-            let mut names = ["", "index", "Unnamed: 0"].iter().chain(index_names);
+            let mut names = [""]
+                .iter()
+                .chain(&INDEX)
+                .chain(ROUND.iter().filter(|_| content == Content::Rounds));
             names.any(|name| header.cell(0).eq_ignore_ascii_case(name))
                 || header.cell(0).contains('\\')
         });
@@ -84,15 +102,25 @@ impl Numbers {
                 .extend((start..header.width()).map(|column| header.cell(column).to_owned()));
             width = width.max(column_labels.len());
             column_labels.last().map_or(Ok(()), |label| refuse_total(label, header.line))?;
+            if let Some(name) = column_labels.iter().find(|label| INDEX.contains(&label.as_str())) {
+                let message = format!(
+                    "the column `{name}` looks like a second index; delete it, or rename it if it is data"
+                );
+                return Err(Fault::malformed(header.line, message));
+            }
         }
+        let has_bare_count =
+            width > 1 && (0..width).all(|column| first.cell(column).parse() == Ok(column));
         let (values, first_line, marks) = (vec![0.0; width], first.line, Marks::default());
         Ok(Self {
             sheet,
+            content,
             column_labels,
             values,
             has_labels,
             is_guess: has_labels && !has_corner && !is_short,
             first_line,
+            has_bare_count,
             rows: 0,
             next_index: None,
             marks,
@@ -106,7 +134,7 @@ impl Numbers {
     /// Moves to the next row, if there is one.
     pub(crate) fn advance(&mut self) -> Result<bool, Fault> {
         if self.rows > 0 && self.sheet.next_row()?.is_none() {
-            return self.marks.finish().map(|()| false);
+            return self.marks.finish().and(self.refuse_index()).map(|()| false);
         }
         let (row, skipped, width) =
             (&self.sheet.row, usize::from(self.has_labels), self.values.len());
@@ -127,6 +155,20 @@ impl Numbers {
             );
             return Err(Fault::malformed(row.line, message));
         }
+        // A data frame writes its columns' numbers without the decimals that its payoffs have.
+        let has_decimals = |column| row.cell(column).contains(['.', ',']);
+        if self.rows == 1
+            && self.content != Content::Profiles
+            && self.column_labels.is_empty()
+            && !self.has_labels
+            && self.has_bare_count
+            && (0..width).all(has_decimals)
+            && (width > 2
+                || self.content == Content::Rounds
+                || (0..width).any(|column| row.cell(column).ends_with(".0")))
+        {
+            return Err(Fault::malformed(self.first_line, COLUMN_NUMBERS.to_owned()));
+        }
         for (value, column) in self.values.iter_mut().zip(skipped..) {
             *value = row.number(column)?;
             if self.sheet.dialect.separator != b',' {
@@ -135,7 +177,7 @@ impl Numbers {
         }
         let first = self.values[0];
         let counts = if self.rows == 0 {
-            first == 0.0 || first == 1.0
+            first == 0.0 || first == 1.0 || first >= 1000.0
         } else {
             self.next_index == Some(first)
         };
@@ -144,9 +186,10 @@ impl Numbers {
     }
 
     /// Refuses a named first column that has counted the rows, as a data frame's index does. In a square it is data.
-    pub(crate) fn refuse_index(&self) -> Result<(), Fault> {
+    fn refuse_index(&self) -> Result<(), Fault> {
         let width = self.values.len();
-        let is_suspect = !self.has_labels
+        let is_suspect = self.content != Content::Profiles
+            && !self.has_labels
             && self.next_index.is_some()
             && width > 1
             && self.rows != width

@@ -4,7 +4,7 @@ mod dialect;
 mod grid;
 mod rows;
 
-pub(crate) use grid::{Grid, Marks, Numbers};
+pub(crate) use grid::{COLUMN_NUMBERS, Content, Grid, Marks, Numbers};
 pub(crate) use rows::{Row, Sheet};
 
 /// Reads a whole number, also one that was written as `5414342274.0` or `1e+006`.
