@@ -54,11 +54,11 @@ impl<T: Copy + Default + Into<f64>> Columns<T> {
                     batch[count % BATCH] = (column * stride, weight);
                     count += usize::from(weight.to_bits() << 1 != 0);
                     if count == BATCH {
-                        self.add(&batch, sum);
+                        self.add(batch.iter().copied(), sum);
                         count = 0;
                     }
                 }
-                self.add(&batch[..count], sum);
+                self.add(batch[..count].iter().copied(), sum);
             },
         );
     }
@@ -66,15 +66,33 @@ impl<T: Copy + Default + Into<f64>> Columns<T> {
     /// Writes the product with `vector`, and passes over its zeros.
     pub fn multiply(&self, vector: &[f64], product: &mut [f64]) {
         product.fill(0.0);
-        self.accumulate(vector.iter().copied().enumerate(), product);
+        let sum = &mut product[..self.rows];
+        vectorized(
+            #[inline(always)]
+            || {
+                for (batch, weights) in vector.chunks(64).enumerate() {
+                    // Vector instructions find the weights that are not 0, as bits.
+                    let mut used = 0u64;
+                    for (index, &weight) in weights.iter().enumerate() {
+                        used |= u64::from(weight != 0.0) << index;
+                    }
+                    let terms = std::iter::from_fn(move || {
+                        let index = (used != 0).then(|| used.trailing_zeros() as usize)?;
+                        used &= used - 1;
+                        Some(((64 * batch + index) * self.stride, weights[index]))
+                    });
+                    self.add(terms, sum);
+                }
+            },
+        );
     }
 
     /// Adds `terms`, each where a column starts and its weight.
     #[inline(always)]
-    fn add(&self, terms: &[(usize, f64)], sum: &mut [f64]) {
-        let done = self.add_blocks::<96>(terms, 0, sum);
-        let done = self.add_blocks::<16>(terms, done, sum);
-        let done = self.add_blocks::<4>(terms, done, sum);
+    fn add(&self, terms: impl Iterator<Item = (usize, f64)> + Clone, sum: &mut [f64]) {
+        let done = self.add_blocks::<96>(terms.clone(), 0, sum);
+        let done = self.add_blocks::<16>(terms.clone(), done, sum);
+        let done = self.add_blocks::<4>(terms.clone(), done, sum);
         self.add_blocks::<1>(terms, done, sum);
     }
 
@@ -82,14 +100,14 @@ impl<T: Copy + Default + Into<f64>> Columns<T> {
     #[inline(always)]
     fn add_blocks<const ROWS: usize>(
         &self,
-        terms: &[(usize, f64)],
+        terms: impl Iterator<Item = (usize, f64)> + Clone,
         mut first: usize,
         sum: &mut [f64],
     ) -> usize {
         let entries = &self.entries[..];
         for block in sum[first..].as_chunks_mut::<ROWS>().0 {
             let mut sums = *block;
-            for &(start, weight) in terms {
+            for (start, weight) in terms.clone() {
                 let column = &entries[start + first..start + first + ROWS];
                 for row in 0..ROWS {
                     sums[row] += weight * column[row].into();

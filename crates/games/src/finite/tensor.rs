@@ -216,7 +216,9 @@ impl Game for FiniteGame {
                     }),
                 ]
             });
-            for (player, other) in [(0, 1), (1, 0)] {
+            // The table that was read last is still in the cache, so it goes first in the next round.
+            let first = time as usize % 2;
+            for (player, other) in [(first, 1 - first), (1 - first, first)] {
                 let own = &mut payoffs[self.layout.range(player)];
                 match pure[other] {
                     Some(action) => own.copy_from_slice(replies[player].column(action)),
