@@ -79,6 +79,15 @@ impl Rule for Revision {
                     mass * (payoff - mean).larger(0.0) - x * total
                 });
             }
+            Protocol::Smith if strategy.len() <= 16 => {
+                write(strategy, payoffs, velocity, |x, own| {
+                    members()
+                        .map(|(other, payoff)| {
+                            (own - payoff) * if own > payoff { other } else { x }
+                        })
+                        .sum()
+                })
+            }
             Protocol::Smith => compare_pairs(strategy, payoffs, velocity),
             Protocol::Mutation(rate) => {
                 let mean = mean();
