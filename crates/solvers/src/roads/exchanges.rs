@@ -10,6 +10,9 @@ use super::tangents::Tangents;
 /// Below this gap, rounding errors and not a lack of work keep the balance from its goal.
 const ROUNDING: f64 = 1e-14;
 
+/// The visits per exchange that balancing is allowed at first.
+const FIRST_VISITS: usize = 200;
+
 /// What the method keeps between rounds.
 pub(super) struct Exchanges {
     markets: Vec<Market>,
@@ -35,7 +38,7 @@ impl Exchanges {
             last_gap: f64::INFINITY,
             care: 1.0,
             record: (f64::INFINITY, 0),
-            most_visits: 200,
+            most_visits: FIRST_VISITS,
         }
     }
 
@@ -86,8 +89,9 @@ impl Exchanges {
         self.record =
             if gap < 0.9 * self.record.0 { (gap, 0) } else { (self.record.0, self.record.1 + 1) };
         let distrust = 0.1f64.powi((self.record.1 - 7).clamp(0, 6));
-        // A round aims at 3% of the gap, and the last one just below the target.
-        let share = distrust * self.care * (0.3 * self.target / gap).clamp(0.03, 0.1);
+        // A round aims at 3% of the gap, or at 10% once that has proved dear, and the last one just below the target.
+        let least = if self.most_visits > FIRST_VISITS { 0.1 } else { 0.03 };
+        let share = distrust * self.care * (0.3 * self.target / gap).clamp(least, 0.1);
         Goal {
             tolerance: share * totals.excess,
             accuracy: share * gap.min(1.0),
