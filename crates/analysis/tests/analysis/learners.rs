@@ -282,3 +282,13 @@ fn regrets_agree_with_their_definitions() {
         ) < 1e-11
     );
 }
+
+/// Users keep such files, so this one is never written again.
+#[test]
+fn learners_saved_in_version_1_still_go_on() {
+    for line in include_str!("saved_learners_v1.jsonl").lines() {
+        let (mut learner, next): (AnyLearner, Vec<f64>) = serde_json::from_str(line).unwrap();
+        learner.observe(&[0.25, 1.0]).unwrap();
+        assert!(gamedyn_core::sup_distance(learner.action(), &next) < 1e-12, "{line}");
+    }
+}
