@@ -2,9 +2,13 @@
 
 mod dialect;
 mod grid;
+mod marks;
+mod numbers;
 mod rows;
 
-pub(crate) use grid::{COLUMN_NUMBERS, Content, Grid, Marks, Numbers};
+pub(crate) use grid::Grid;
+pub(crate) use marks::Marks;
+pub(crate) use numbers::{COLUMN_NUMBERS, Content, Numbers};
 pub(crate) use rows::{Row, Sheet};
 
 /// Reads a whole number, also one that was written as `5414342274.0` or `1e+006`.
