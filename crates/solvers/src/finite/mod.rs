@@ -21,6 +21,7 @@
 
 mod correlated;
 mod deviations;
+mod disasters;
 mod enumeration;
 mod lemke_howson;
 mod listing;
