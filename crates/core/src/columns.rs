@@ -1,5 +1,6 @@
 use aligned_vec::{AVec, CACHELINE_ALIGN};
 
+use crate::vector::ones;
 use crate::vectorized;
 
 /// A matrix laid out for sums of some of its columns, such as the payoffs against a sparse strategy.
@@ -76,11 +77,8 @@ impl<T: Copy + Default + Into<f64>> Columns<T> {
                     for (index, &weight) in weights.iter().enumerate() {
                         used |= u64::from(weight != 0.0) << index;
                     }
-                    let terms = std::iter::from_fn(move || {
-                        let index = (used != 0).then(|| used.trailing_zeros() as usize)?;
-                        used &= used - 1;
-                        Some(((64 * batch + index) * self.stride, weights[index]))
-                    });
+                    let terms = ones(used)
+                        .map(|index| ((64 * batch + index) * self.stride, weights[index]));
                     self.add(terms, sum);
                 }
             },

@@ -94,3 +94,18 @@ pub fn first_largest(values: &[f64]) -> usize {
     let start = 8 * values.as_chunks().0.iter().take_while(|chunk| !holds_top(chunk)).count();
     values[start..].iter().position(|&value| value == top).map_or(0, |offset| start + offset)
 }
+
+/// The positions of the bits that are set, lowest first.
+///
+/// ```
+/// assert!(gamedyn_core::vector::ones(0b1010 | 1u64 << 63).eq([1, 3, 63]));
+/// ```
+#[inline(always)]
+pub fn ones(bits: impl Into<u64>) -> impl Iterator<Item = usize> + Clone {
+    let mut bits = bits.into();
+    std::iter::from_fn(move || {
+        let position = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(position)
+    })
+}

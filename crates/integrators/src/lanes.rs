@@ -1,3 +1,4 @@
+use gamedyn_core::vector::ones;
 use gamedyn_core::{Lanes, Real, VectorField, vectorized};
 
 use crate::integrator::{failure, is_stuck};
@@ -167,16 +168,6 @@ fn bits(masks: Lanes) -> u32 {
         bits |= masks.0[lane].to_bits() & (1 << lane);
     }
     bits as u32
-}
-
-/// The positions of the bits that are set.
-#[inline(always)]
-fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (bits != 0).then_some(bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lane
-    })
 }
 
 /// Replaces `old` by `new` in the lanes where the step `stands`.

@@ -1,5 +1,6 @@
 //! All extreme equilibria of a matrix game, from all vertices of its best-reply polytopes.
 
+use gamedyn_core::vector::ones;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -104,10 +105,6 @@ fn corner(polytope: &Polytope, zeros: Variables) -> Corner<'_> {
     )
 }
 
-fn members(mut set: Variables) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let first = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(first)
-    })
+fn members(set: Variables) -> impl Iterator<Item = usize> {
+    ones(set as u64).chain(ones((set >> 64) as u64).map(|position| 64 + position))
 }
