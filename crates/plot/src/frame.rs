@@ -57,11 +57,7 @@ impl Frame {
                 Set::Bounds(bounds) if set.radius().is_finite() => {
                     for (rising, &[lower, upper]) in own.clone().zip(bounds.intervals()).take(4) {
                         corner.flat_mut()[rising] = lower;
-                        let label = if owner.is_empty() {
-                            name(rising)
-                        } else {
-                            format!("{owner}: {}", name(rising))
-                        };
+                        let label = names.qualified(player, sets.len(), &name(rising));
                         let labels = [number(lower, 3), number(upper, 3), label];
                         edges.push(Edge {
                             rising,

@@ -123,11 +123,15 @@ pub fn write(file: &Nonlinear, points: &[&LocalPoint], folder: &Path) -> Result<
 
 /// Marks the equilibria that a search finds.
 pub fn mark_equilibria(portrait: Portrait, game: &NonlinearGame) -> Result<Portrait, Error> {
-    let found = NonlinearSolver::new().equilibria(game, STARTS)?;
+    Ok(mark(portrait, &NonlinearSolver::new().equilibria(game, STARTS)?))
+}
+
+/// Marks those of the points that were `found` at which the flow rests.
+pub fn mark(portrait: Portrait, found: &[(LocalSolution, usize)]) -> Portrait {
     let marks = found
         .iter()
         .filter_map(|(solution, _)| Some((&solution.point.profile, solution.point.stability?)));
-    Ok(marks.fold(portrait, |portrait, (profile, stability)| portrait.mark(profile, stability)))
+    marks.fold(portrait, |portrait, (profile, stability)| portrait.mark(profile, stability))
 }
 
 /// An empty portrait whose view holds feasible points from all over the manifold.

@@ -31,10 +31,7 @@ pub fn shown(profile: &Profile, names: &Names) -> String {
         let is_named = (0..strategy.len())
             .any(|index| names.strategy(player, index) != (index + 1).to_string());
         if !is_named && strategy.len() <= MOST {
-            return format!(
-                "({})",
-                Vec::from_iter(strategy.iter().map(|&x| rounded(x, 6))).join(", ")
-            );
+            return format!("({})", listed(strategy, 6));
         }
         let is_origin = strategy.iter().all(|&x| x == 0.0);
         let mut listed = Vec::from_iter(

@@ -8,7 +8,7 @@ use gamedyn::{Game, Status};
 use super::Job;
 use super::games::{GameGoal, Kind};
 use crate::error::Error;
-use crate::nonlinear::{STARTS, describe, describe_all, frame, write};
+use crate::nonlinear::{STARTS, describe, describe_all, frame, mark, write};
 
 impl GameGoal {
     pub(super) fn on_manifolds(&self, file: &Nonlinear, job: &mut Job) -> Result<(), Error> {
@@ -50,13 +50,7 @@ impl GameGoal {
             describe_all(file, &found, &mut job.report);
         }
         job.options.picture.save(&mut job.report, || {
-            let marks = found.iter().filter_map(|(solution, _)| {
-                Some((&solution.point.profile, solution.point.stability?))
-            });
-            let portrait = frame(file).ok().map(|empty| {
-                marks
-                    .fold(empty, |portrait, (profile, stability)| portrait.mark(profile, stability))
-            });
+            let portrait = frame(file).ok().map(|empty| mark(empty, &found));
             let chart = Chart::new("Equilibrium", "", "value")
                 .categories(file.names.strategies.concat())
                 .bars("", first.point.profile.flat().to_vec());
