@@ -13,7 +13,7 @@
 //! regularisers act: entropy is then `VonNeumann`'s.
 //!
 //! [`Product`] joins sets, [`Sum`] joins regularisers, and [`Hessian`] is a regulariser's metric.
-//! A [`AnyRegularizer`] regulariser is any of the above, chosen at run time by its [`Family`].
+//! An [`AnyRegularizer`] is any of the above, chosen at run time by its [`Family`].
 //!
 //! ```
 //! use gamedyn_core::Regularizer;

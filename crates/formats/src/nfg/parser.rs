@@ -64,7 +64,7 @@ fn payoff_body(tokens: &mut Tokens, count: usize, tables: &mut [Vec<f64>]) -> Re
 }
 
 fn outcome_body(tokens: &mut Tokens, count: usize, tables: &mut [Vec<f64>]) -> Result<(), Fault> {
-    // RunEnd 0 pays nothing.
+    // Outcome 0 pays nothing.
     let (players, mut payoffs) = (tables.len(), vec![0.0; tables.len()]);
     let listed = tokens.list(|tokens| {
         tokens.expect(b'{')?;
